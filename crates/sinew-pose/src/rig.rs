@@ -1,0 +1,153 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Affine, Error, Transform, UnknownName};
+
+/// One node of a hierarchy: a bone, a socket, or whatever carries a mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Joint {
+    /// May be empty or repeated; within one model everything goes by index.
+    pub name: String,
+    /// An earlier joint, or `None` for a root.
+    pub parent: Option<usize>,
+    /// Its place within the parent when nothing animates it.
+    pub rest: Transform,
+}
+
+impl Joint {
+    /// A joint from its parts.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest }
+    }
+}
+
+/// The weight of one morph target (blend shape), which is posed along with the joints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Morph {
+    /// The target's name, or its number within the mesh where the file gives none.
+    pub name: String,
+    /// The joint that carries the mesh.
+    pub joint: usize,
+    /// Its weight when nothing animates it.
+    pub rest: f32,
+}
+
+/// A hierarchy of joints in its rest pose, and its morph weights. Immutable and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Rig(Arc<RigData>);
+
+#[derive(Debug)]
+struct RigData {
+    joints: Vec<Joint>,
+    morphs: Vec<Morph>,
+}
+
+impl Rig {
+    /// The most joints that a rig may have, and separately the most morph weights.
+    pub const MAX_JOINTS: usize = u16::MAX as usize;
+
+    /// A rig without morph weights. Parents must come before their children.
+    pub fn new(joints: impl Into<Vec<Joint>>) -> Result<Self, Error> {
+        Self::with_morphs(joints.into(), Vec::new())
+    }
+
+    /// A rig with morph weights. Parents must come before their children.
+    pub fn with_morphs(mut joints: Vec<Joint>, morphs: Vec<Morph>) -> Result<Self, Error> {
+        validate(&joints, &morphs)?;
+        for joint in &mut joints {
+            // Normalising twice can move the last bit, and a reloaded rig must stay the same.
+            let rotation = &mut joint.rest.rotation;
+            if (rotation.dot(*rotation) - 1.0).abs() > 1e-6 {
+                *rotation = rotation.normalize();
+            }
+        }
+        Ok(Self(Arc::new(RigData { joints, morphs })))
+    }
+
+    /// The joints, parents first. Every per-joint list in Sinew is in this order.
+    pub fn joints(&self) -> &[Joint] {
+        &self.0.joints
+    }
+
+    /// The morph weights. Every per-morph list in Sinew is in this order.
+    pub fn morphs(&self) -> &[Morph] {
+        &self.0.morphs
+    }
+
+    /// Finds a joint by its name, or by the end of its path (`Front/Wheel`) if names repeat.
+    pub fn joint(&self, name: &str) -> Result<usize, Error> {
+        let all = || 0..self.joints().len();
+        let mut matches: Vec<usize> = all().filter(|&j| self.joints()[j].name == name).collect();
+        if matches.is_empty() {
+            matches = all().filter(|&joint| self.path_ends_with(joint, name)).collect();
+        }
+        match matches[..] {
+            [joint] if !name.is_empty() => Ok(joint),
+            [first, second, ..] if !name.is_empty() => Err(Error::AmbiguousJoint {
+                name: name.to_owned(),
+                first: self.path(first),
+                second: self.path(second),
+            }),
+            _ => Err(UnknownName::new("joint", name, self.joints().iter().map(|j| &j.name)).into()),
+        }
+    }
+
+    /// The names from the root down to `joint`, joined by `/`.
+    pub fn path(&self, joint: usize) -> String {
+        let mut names: Vec<&str> = self.lineage(joint).map(|j| &*self.joints()[j].name).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// `joint`, then its parent, and so on up to its root.
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(joint), |&joint| self.joints()[joint].parent)
+    }
+
+    /// Each joint's model matrix in the rest pose.
+    pub fn rest_matrices(&self) -> Vec<Affine> {
+        self.model_matrices(self.joints().iter().map(|joint| joint.rest))
+    }
+
+    /// Model matrices for one local transform per joint, in plain scalar code, for import tools.
+    /// At run time a `Pose` does the same several times faster.
+    pub fn model_matrices(&self, locals: impl IntoIterator<Item = Transform>) -> Vec<Affine> {
+        let mut matrices: Vec<Affine> = Vec::with_capacity(self.joints().len());
+        for (joint, local) in self.joints().iter().zip(locals) {
+            let local = Affine::from(local);
+            matrices.push(joint.parent.map_or(local, |parent| matrices[parent] * local));
+        }
+        matrices
+    }
+
+    fn path_ends_with(&self, joint: usize, path: &str) -> bool {
+        let mut names = self.lineage(joint).map(|joint| self.joints()[joint].name.as_str());
+        path.rsplit('/').all(|part| names.next() == Some(part))
+    }
+}
+
+fn validate(joints: &[Joint], morphs: &[Morph]) -> Result<(), Error> {
+    for (count, what) in [(joints.len(), "joints"), (morphs.len(), "morph weights")] {
+        if count > Rig::MAX_JOINTS {
+            let problem = format!("it has {count} {what}; the limit is {}", Rig::MAX_JOINTS);
+            return Err(Error::invalid("rig", problem));
+        }
+    }
+    for (index, joint) in joints.iter().enumerate() {
+        let place = || format!("joint {index} (`{}`)", joint.name);
+        if joint.parent.is_some_and(|parent| parent >= index) {
+            return Err(Error::invalid(place(), "its parent must come before it in the list"));
+        }
+        if !joint.rest.is_finite() {
+            return Err(Error::invalid(place(), "its rest transform must be finite"));
+        }
+    }
+    match morphs.iter().find(|morph| morph.joint >= joints.len() || !morph.rest.is_finite()) {
+        Some(morph) => Err(Error::invalid(
+            format!("morph `{}`", morph.name),
+            "it needs a joint of this rig and a finite rest weight",
+        )),
+        None => Ok(()),
+    }
+}
