@@ -1,0 +1,49 @@
+//! glTF 2.0, as text or GLB, and the VRM formats that extend it.
+
+mod accessor;
+mod animation;
+mod container;
+mod document;
+mod material;
+mod mesh;
+mod scene;
+mod schema;
+mod vrm;
+
+use sinew_pose::Model;
+
+use self::document::Document;
+use self::scene::Scene;
+use crate::model::Import;
+use crate::{Error, Format, Imported};
+
+pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
+    let (json, binary) = container::split(bytes)?;
+    let root = schema::parse(json)?;
+    let document = Document::new(&root, binary, import)?;
+    let scene = Scene::read(&root, import)?;
+
+    let mut model = Model::new(scene.rig.clone());
+    model.skins = scene.skins(&document)?;
+    if import.settings.meshes {
+        model.parts = mesh::parts(&document, &scene)?;
+        model.materials = material::read_all(&document)?;
+    }
+    model.clips = animation::read_all(&document, &scene)?;
+
+    let mut imported = Imported::new(model, Format::Gltf);
+    vrm::read(&document, &scene, &mut imported)?;
+    Ok(imported)
+}
+
+/// Follows a reference into the top-level array called `list`.
+fn item<'a, T>(items: &'a [T], list: &str, index: usize) -> Result<&'a T, Error> {
+    items.get(index).ok_or_else(|| {
+        Error::malformed(format!("it refers to {list}[{index}], but there are {}", items.len()))
+    })
+}
+
+/// An index in JSON that has no fixed schema.
+fn index(value: &serde_json::Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}

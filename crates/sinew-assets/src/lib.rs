@@ -1,0 +1,37 @@
+//! Files in and out, with a cargo feature for each format.
+//!
+//! ```no_run
+//! use sinew_assets::{ImportSettings, load_model};
+//!
+//! let fox = load_model("fox.glb", &ImportSettings::default())?;
+//! for warning in &fox.warnings {
+//!     eprintln!("{warning}");
+//! }
+//! println!("{} joints", fox.model.rig.joints().len());
+//! # Ok::<(), sinew_assets::Error>(())
+//! ```
+//!
+//! Where there is no file system, [`read_model`] takes bytes, and a [`Resolver`] for the files that
+//! they name.
+
+// The model readers share helpers, and a build with only some of the formats leaves a few unused.
+#![cfg_attr(not(feature = "gltf"), allow(dead_code, unused_imports, unused_variables))]
+
+mod error;
+mod files;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod limits;
+mod model;
+mod resolver;
+mod text;
+mod warning;
+
+pub use error::{Error, ErrorKind, Place};
+pub use files::{read_file, write_atomically};
+pub use limits::Limits;
+pub use model::{
+    Expression, ExpressionOverride, Format, ImportSettings, Imported, load_model, read_model,
+};
+pub use resolver::{FolderResolver, MemoryResolver, Resolver};
+pub use warning::{Warning, WarningKind};

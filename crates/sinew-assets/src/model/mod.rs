@@ -1,0 +1,73 @@
+//! The way in for every model format, and the work that their readers share.
+
+mod expression;
+mod format;
+mod import;
+mod settings;
+mod tracks;
+mod weights;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sinew_pose::Model;
+
+pub use expression::{Expression, ExpressionOverride};
+pub use format::Format;
+pub(crate) use import::Import;
+pub use settings::ImportSettings;
+pub(crate) use tracks::curve_of;
+pub(crate) use weights::settle_weights;
+
+use crate::{Error, FolderResolver, Resolver, Warning, files};
+
+/// A model, with what else its file said.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// It has passed [`Model::validate`].
+    pub model: Model,
+    /// What the content turned out to be.
+    pub format: Format,
+    /// What was repaired or left out.
+    pub warnings: Vec<Warning>,
+    /// Joints by VRM 1.0's bone names, if the file states which is which.
+    pub humanoid: Option<BTreeMap<String, usize>>,
+    /// A VRM's facial expressions.
+    pub expressions: Vec<Expression>,
+}
+
+impl Imported {
+    pub(crate) fn new(model: Model, format: Format) -> Self {
+        Self { model, format, warnings: vec![], humanoid: None, expressions: vec![] }
+    }
+}
+
+/// Reads a model or a file of clips from disk, along with the files beside it that it names.
+pub fn load_model(path: impl AsRef<Path>, settings: &ImportSettings) -> Result<Imported, Error> {
+    let path = path.as_ref();
+    let bytes = files::read_file(path, &settings.limits)?;
+    let resolver = FolderResolver::new(path.parent().unwrap_or(path), settings);
+    read_model(&bytes, &path.to_string_lossy(), &resolver, settings)
+}
+
+/// Reads a model or a file of clips from its bytes, whose content decides the format.
+///
+/// `name` appears in messages, and its stem names the clip of a format that has no clip names.
+pub fn read_model(
+    bytes: &[u8],
+    name: &str,
+    resolver: &dyn Resolver,
+    settings: &ImportSettings,
+) -> Result<Imported, Error> {
+    let import = Import::new(name, bytes.len(), resolver, settings);
+    let imported = read(bytes, &import).map_err(|error| error.in_file(name))?;
+    Ok(Imported { warnings: import.into_warnings(), ..imported })
+}
+
+fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
+    files::check_content(bytes, import.limits())?;
+    let imported = Format::require(bytes)?.read(bytes, import)?;
+    imported.model.validate()?;
+    Ok(imported)
+}

@@ -1,0 +1,104 @@
+//! How a reader reaches the files that a model names.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use crate::{Error, ErrorKind, ImportSettings, Limits, read_file};
+
+/// Supplies a model's buffers and textures: from a disk, an archive, or an engine's asset system.
+///
+/// Any `Fn(&str) -> Result<Vec<u8>, Error>` is one, and an `io::Error` converts to an [`Error`].
+pub trait Resolver {
+    /// The bytes of `path`, which has `/` between its parts and starts from the model's folder.
+    /// It stays inside that folder unless [`ImportSettings::allow_outside_paths`] is set.
+    fn read(&self, path: &str) -> Result<Vec<u8>, Error>;
+}
+
+impl<F: Fn(&str) -> Result<Vec<u8>, Error>> Resolver for F {
+    fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
+        self(path)
+    }
+}
+
+/// Reads from a folder on disk. Neither `..` nor a link leads out of it, unless that is allowed.
+#[derive(Clone, Debug)]
+pub struct FolderResolver {
+    folder: PathBuf,
+    confined: bool,
+    limits: Limits,
+}
+
+impl FolderResolver {
+    /// Reads from `folder`, within the limits and the confinement that `settings` ask for.
+    pub fn new(folder: impl Into<PathBuf>, settings: &ImportSettings) -> Self {
+        let folder = Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty());
+        Self {
+            folder: folder.unwrap_or_else(|| ".".into()),
+            confined: !settings.allow_outside_paths,
+            limits: settings.limits,
+        }
+    }
+}
+
+impl Resolver for FolderResolver {
+    fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
+        let real = self.folder.join(path).canonicalize()?;
+        if self.confined && !real.starts_with(self.folder.canonicalize()?) {
+            return Err(outside_folder());
+        }
+        read_file(real, &self.limits)
+    }
+}
+
+/// Files held in memory, by path. An empty one suits a model that names no other file.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryResolver(BTreeMap<String, Vec<u8>>);
+
+impl MemoryResolver {
+    /// Holds no files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file.
+    #[must_use]
+    pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.0.insert(normalize(path), bytes.into());
+        self
+    }
+}
+
+impl Resolver for MemoryResolver {
+    fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
+        self.0.get(path).cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into())
+    }
+}
+
+/// Makes a path from inside a file into one that a [`Resolver`] may be given.
+pub(crate) fn confine(path: &str, allow_outside: bool) -> Result<String, Error> {
+    let path = normalize(path);
+    let first = path.split('/').next().unwrap_or_default();
+    // A colon makes a drive or a URL.
+    let leaves = path.starts_with('/') || first == ".." || first.contains(':');
+    if leaves && !allow_outside { Err(outside_folder()) } else { Ok(path) }
+}
+
+/// Takes either kind of slash, and resolves `.` and `..` as far as the text allows.
+fn normalize(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if path.starts_with(['/', '\\']) { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
+fn outside_folder() -> Error {
+    let remedy = "move it inside, or set `allow_outside_paths` if you trust the model";
+    Error::new(ErrorKind::OutsideFolder, "it lies outside the model's folder", remedy)
+}
