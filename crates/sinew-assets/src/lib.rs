@@ -29,6 +29,8 @@ mod warning;
 
 pub use error::{Error, ErrorKind, Place};
 pub use files::{read_file, write_atomically};
+#[cfg(feature = "gltf")]
+pub use gltf::write_glb;
 pub use limits::Limits;
 pub use model::{
     Expression, ExpressionOverride, Format, ImportSettings, Imported, load_model, read_model,

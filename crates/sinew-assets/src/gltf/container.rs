@@ -34,6 +34,28 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Error> {
     Ok((&json[..end], binary))
 }
 
+/// A GLB of these two chunks.
+pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut glb = [MAGIC, &2u32.to_le_bytes(), &[0; 4]].concat();
+    for (kind, data, padding) in [(JSON, json, b' '), (BINARY, binary, 0)] {
+        if !data.is_empty() {
+            glb.extend(length_word(data.len().next_multiple_of(4))?);
+            glb.extend_from_slice(kind);
+            glb.extend_from_slice(data);
+            glb.resize(glb.len().next_multiple_of(4), padding);
+        }
+    }
+    let length = length_word(glb.len())?;
+    glb[8..HEADER].copy_from_slice(&length);
+    Ok(glb)
+}
+
+fn length_word(length: usize) -> Result<[u8; 4], Error> {
+    let too_long =
+        |_| Error::new(ErrorKind::Limit, "a GLB holds at most 4 GiB", "write fewer clips");
+    u32::try_from(length).map(u32::to_le_bytes).map_err(too_long)
+}
+
 pub(super) fn wrong_version(version: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Unsupported, format!("it is glTF {version}"), "export it as glTF 2.0")
 }

@@ -12,7 +12,7 @@ use super::document::Document;
 use super::material::UvMapping;
 use super::scene::Scene;
 use super::schema::Primitive;
-use crate::model::settle_weights;
+use crate::model::{settle_weights, unit_or};
 use crate::{Error, WarningKind};
 
 const TRIANGLES: u32 = 4;
@@ -63,7 +63,10 @@ fn read(document: &Document, primitive: &Primitive, place: &str) -> Result<Optio
     let uvs = vertices.attribute(&format!("TEXCOORD_{}", mapping.set))?;
     let targets = primitive.targets.iter().map(|target| morph_target(document, target));
     Ok(Some(Mesh {
-        normals: vectors(vertices.attribute("NORMAL")?).into_iter().map(unit).collect(),
+        normals: vectors(vertices.attribute("NORMAL")?)
+            .into_iter()
+            .map(|n| unit_or(n, Vec3::Y))
+            .collect(),
         tangents: vertices.attribute("TANGENT")?,
         uvs: uvs.into_iter().map(|uv| mapping.apply(uv)).collect(),
         colors: vertices.colors()?,
@@ -147,11 +150,6 @@ fn morph_target(
 
 fn vectors(elements: Vec<[f32; 3]>) -> Vec<Vec3> {
     elements.into_iter().map(Vec3::from).collect()
-}
-
-/// Repairs a quantised or broken normal, and leaves a sound one's bits alone.
-fn unit(normal: Vec3) -> Vec3 {
-    if (normal.dot(normal) - 1.0).abs() < 1e-5 { normal } else { normal.normalize_or_zero() }
 }
 
 fn triangles(indices: &[u32], mode: u32) -> Vec<[u32; 3]> {

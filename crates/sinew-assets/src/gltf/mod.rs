@@ -9,11 +9,13 @@ mod mesh;
 mod scene;
 mod schema;
 mod vrm;
+mod write;
 
 use sinew_pose::Model;
 
 use self::document::Document;
 use self::scene::Scene;
+pub use self::write::write_glb;
 use crate::model::Import;
 use crate::{Error, Format, Imported};
 

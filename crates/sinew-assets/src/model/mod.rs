@@ -4,6 +4,7 @@ mod expression;
 mod format;
 mod import;
 mod settings;
+mod shading;
 mod tracks;
 mod weights;
 
@@ -16,8 +17,9 @@ pub use expression::{Expression, ExpressionOverride};
 pub use format::Format;
 pub(crate) use import::Import;
 pub use settings::ImportSettings;
+pub(crate) use shading::unit_or;
 pub(crate) use tracks::curve_of;
-pub(crate) use weights::settle_weights;
+pub(crate) use weights::{merge_repeats, normalize_weights, settle_weights};
 
 use crate::{Error, FolderResolver, Resolver, Warning, files};
 

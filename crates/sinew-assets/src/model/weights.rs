@@ -1,11 +1,11 @@
+//! Skin weights as kernels and other programs expect them.
+
 use sinew_pose::Influence;
 
 use super::Import;
 use crate::WarningKind;
 
-/// Makes each vertex's weights sum to 1, strongest first, and drops the slots that none uses.
-///
-/// `influences` has `slots` for each vertex. A vertex with no weight follows its first slot's joint.
+/// Normalises each vertex's `slots` influences, and drops the slots that no vertex uses.
 pub(crate) fn settle_weights(
     mut influences: Vec<Influence>,
     slots: usize,
@@ -14,23 +14,9 @@ pub(crate) fn settle_weights(
 ) -> Vec<Influence> {
     let (mut used, mut unweighted) = (1, 0);
     for vertex in influences.chunks_exact_mut(slots) {
-        let counts = |influence: &Influence| influence.weight > 0.0;
-        if !vertex.iter().any(counts) {
-            vertex[0].weight = 1.0;
-            unweighted += 1;
-        }
-        let sum: f32 = vertex.iter().filter(|i| counts(i)).map(|i| i.weight).sum();
-        // Dividing by a sum that is 1 but for rounding would change a model at each reload.
-        let sum = if (sum - 1.0).abs() < 3e-7 { 1.0 } else { sum };
-        for influence in vertex.iter_mut() {
-            *influence = if counts(influence) {
-                Influence { weight: influence.weight / sum, ..*influence }
-            } else {
-                Influence::default()
-            };
-        }
-        vertex.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        used = used.max(vertex.partition_point(counts));
+        unweighted += usize::from(!vertex.iter().any(pulls));
+        normalize_weights(vertex);
+        used = used.max(vertex.partition_point(pulls));
     }
     if unweighted > 0 {
         let message = format!(
@@ -40,4 +26,35 @@ pub(crate) fn settle_weights(
         import.warn(WarningKind::UnweightedVertices, place, message);
     }
     influences.chunks_exact(slots).flat_map(|vertex| &vertex[..used]).copied().collect()
+}
+
+/// Makes one vertex's weights sum to 1, strongest first. With none, its first slot gets it all.
+pub(crate) fn normalize_weights(vertex: &mut [Influence]) {
+    if !vertex.iter().any(pulls) {
+        vertex[0].weight = 1.0;
+    }
+    let sum: f64 = vertex.iter().filter(|i| pulls(i)).map(|i| f64::from(i.weight)).sum();
+    // Dividing by a sum that is 1 but for rounding would change a model at each reload.
+    let sum = if (sum - 1.0).abs() < 1e-7 { 1.0 } else { sum };
+    for influence in vertex.iter_mut() {
+        influence.weight = (f64::from(influence.weight) / sum) as f32;
+        if !pulls(influence) {
+            *influence = Influence::default();
+        }
+    }
+    vertex.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+}
+
+/// Gathers the weights of a joint that one vertex lists more than once.
+pub(crate) fn merge_repeats(vertex: &mut [Influence]) {
+    for later in 1..vertex.len() {
+        let same = |earlier: &Influence| earlier.joint == vertex[later].joint;
+        if let Some(earlier) = vertex[..later].iter().position(same) {
+            vertex[earlier].weight += std::mem::take(&mut vertex[later].weight);
+        }
+    }
+}
+
+fn pulls(influence: &Influence) -> bool {
+    influence.weight > 0.0
 }
