@@ -1,0 +1,72 @@
+/// Why a picture could not be made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file extension names no kind of picture.
+    #[error("cannot make a picture with the extension {extension:?}; use {expected}")]
+    UnknownFormat {
+        /// As given, without its dot.
+        extension: String,
+        /// The extensions that would do.
+        expected: &'static str,
+    },
+    /// A number is outside its limits.
+    #[error("{what} is {value}, but must be from {min} to {max}")]
+    OutOfRange {
+        /// Which number.
+        what: &'static str,
+        /// What it was.
+        value: f64,
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+    /// The film has no frames.
+    #[error("there is nothing to draw; record at least one frame")]
+    NoFrames,
+    /// A model's indices or lengths are wrong.
+    #[error(transparent)]
+    Model(#[from] sinew_pose::Error),
+    /// An actor's pose is not one of its model.
+    #[error(
+        "an actor has {given} {what}, but its model has {expected}; pose it on that model's rig"
+    )]
+    PoseMismatch {
+        /// Joints or morph weights.
+        what: &'static str,
+        /// How many the actor has.
+        given: usize,
+        /// How many its model has.
+        expected: usize,
+    },
+    /// An id was used with something other than what returned it.
+    #[error("this {what} belongs to another {owner}; use an id that this {owner} returned")]
+    ForeignId {
+        /// What the id stands for.
+        what: &'static str,
+        /// What hands such ids out.
+        owner: &'static str,
+    },
+    /// The fallback font's bytes are not a font.
+    #[error("cannot read the fallback font ({0}); give a whole .ttf, .otf or .ttc file")]
+    Font(String),
+    /// The image encoder failed.
+    #[error("cannot encode the picture: {0}")]
+    Encode(String),
+}
+
+impl Error {
+    /// Refuses a `value` that is outside `min..=max`, or is NaN.
+    pub(crate) fn check(what: &'static str, value: f64, min: f64, max: f64) -> Result<(), Self> {
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self::OutOfRange { what, value, min, max })
+        }
+    }
+
+    pub(crate) fn encode(cause: impl ToString) -> Self {
+        Self::Encode(cause.to_string())
+    }
+}
