@@ -14,7 +14,7 @@ pub use brute::brute;
 use shape::{Palette, Shape};
 use skeleton::Skeleton;
 
-const PALETTE: Palette = [[0.8, 0.64, 0.46], [0.78, 0.17, 0.07], [0.045, 0.075, 0.125]];
+const PALETTE: Palette = [[0.88, 0.58, 0.38], [0.78, 0.17, 0.07], [0.04, 0.075, 0.14]];
 
 /// The built-in character with all its clips: 1.75 m tall, facing +Z, and in a T-pose at rest.
 pub fn mannequin() -> Model {

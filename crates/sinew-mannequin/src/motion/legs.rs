@@ -159,7 +159,7 @@ impl Performer<'_> {
 
 /// Going sideways, the feet point most of the way there.
 fn feet_heading(score: &Move) -> Quat {
-    turn(Vec3::Y, 0.75 * score.heading)
+    turn(Vec3::Y, 0.9 * score.heading)
 }
 
 /// The toes lie flat as the heel rises, until they can bend no further and roll onto their tip.

@@ -79,8 +79,8 @@ const RUNNING: &[Channel] = &[
     (Head(Lean), &[(4, 5), (10, 2), (15, 5), (21, 2)]),
     (Head(Turn), &[(9, -2), (20, 2)]),
     (InTurn(Swing), &[(8, 28), (19, -42)]),
-    (InTurn(Spread), &[(8, -4), (19, 5)]),
-    (InTurn(Elbow), &[(2, -12), (9, 18), (15, -8), (20, -2)]),
+    (InTurn(Spread), &[(8, -4), (19, 7)]),
+    (InTurn(Elbow), &[(3, -8), (9, 18), (15, -4), (20, 4)]),
     (InTurn(Waggle), &[(4, -8), (11, 6)]),
     (InTurn(ToeUp), &[(0, 10), (1, 0), (2, 0), (4, -14), (6, -56), (8, -86), (11, -104), (14, -72),
                       (17, -18), (20, 10)]),
@@ -134,21 +134,21 @@ pub(super) const STRAFE_RIGHT: Move =
 
 /// To go sideways the hips turn towards the way of travel, while the head keeps facing ahead.
 const GOING_LEFT: &[Channel] = &[
-    (Pelvis(Turn), &[(0, 66)]),
-    (Chest(Turn), &[(0, 28)]),
+    (Pelvis(Turn), &[(0, 70)]),
+    (Chest(Turn), &[(0, 30)]),
     (Chest(Tilt), &[(0, -3)]),
-    (Sway, &[(0, 35)]),
-    (Surge, &[(0, 14)]),
+    (Sway, &[(0, 15)]),
+    (Surge, &[(0, 8)]),
     (Both(Spread), &[(0, 5)]),
-    (Rise, &[(0, -5)]),
+    (Rise, &[(0, -7)]),
 ];
 
 const GOING_RIGHT: &[Channel] = &[
-    (Pelvis(Turn), &[(0, -66)]),
-    (Chest(Turn), &[(0, -28)]),
+    (Pelvis(Turn), &[(0, -70)]),
+    (Chest(Turn), &[(0, -30)]),
     (Chest(Tilt), &[(0, 3)]),
-    (Sway, &[(0, -35)]),
-    (Surge, &[(0, 14)]),
+    (Sway, &[(0, -15)]),
+    (Surge, &[(0, 8)]),
     (Both(Spread), &[(0, 5)]),
-    (Rise, &[(0, -5)]),
+    (Rise, &[(0, -7)]),
 ];

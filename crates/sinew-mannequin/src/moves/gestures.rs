@@ -35,7 +35,7 @@ pub(super) const EAT: Move =
 #[rustfmt::skip]
 const EATING: &[Channel] = &[
     (Chest(Lean), &[(0, 1), (15, 5), (30, 1)]),
-    (Head(Lean), &[(2, 8), (14, 2), (18, 6), (28, 0), (44, 3)]),
+    (Head(Lean), &[(2, 11), (14, 5), (18, 9), (28, 3), (44, 6)]),
     (MouthOpen, &[(6, 0), (13, 100), (18, 0), (25, 0), (29, 35), (33, 0), (37, 35), (41, 0),
                   (45, 30), (49, 0)]),
     (Right(Swing), &[(0, 18), (14, 75), (19, 75), (34, 20)]),
@@ -57,7 +57,7 @@ pub(super) const SHOOT: Move =
 /// A pistol held along +Z in the right hand, which the left cups.
 const AIMING: &[Channel] = &[
     (Chest(Lean), &[(0, 5)]),
-    (Head(Lean), &[(0, 5)]),
+    (Head(Lean), &[(0, 8)]),
     (Head(Tilt), &[(0, 4)]),
     (Right(Swing), &[(0, 90)]),
     (Right(Spread), &[(0, -18)]),
@@ -83,8 +83,8 @@ const WAVERING: &[Channel] = &[
 const RECOILING: &[Channel] = &[
     (Chest(Lean), &[(0, 0), (3, -4), (12, 0)]),
     (Head(Lean), &[(0, 0), (4, -3), (12, 0)]),
-    (Both(Swing), &[(0, 0), (2, -3), (5, 2), (12, 0)]),
-    (Both(Elbow), &[(0, 0), (2, 24), (9, -1), (12, 0)]),
-    (Both(Waggle), &[(0, 0), (1, 14), (7, 0)]),
+    (Both(Swing), &[(0, 0), (2, -8), (6, 1), (12, 0)]),
+    (Both(Elbow), &[(0, 0), (2, 20), (9, -1), (12, 0)]),
+    (Both(Waggle), &[(0, 0), (1, 10), (7, 0)]),
     (Both(Shrug), &[(0, 0), (2, 3), (10, 0)]),
 ];

@@ -4,6 +4,7 @@ mod actions;
 mod gaits;
 mod gestures;
 
+use crate::motion::score::Axis::*;
 use crate::motion::score::Control::*;
 use crate::motion::score::Limb::*;
 use crate::motion::score::{Channel, Footwork, Legs, Move, Plant};
@@ -39,6 +40,7 @@ const STILL: Move = Move {
 
 /// The first layer of every move.
 const RELAXED: &[Channel] = &[
+    (Head(Lean), &[(0, -3)]),
     (Both(Spread), &[(0, 9)]),
     (Both(Swing), &[(0, -3)]),
     (Both(Twist), &[(0, 6)]),

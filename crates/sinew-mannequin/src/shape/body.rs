@@ -172,10 +172,10 @@ const EAR: Tube = Tube {
 
 /// Both temples, the nape, and a quiff swept to one side.
 const HAIR_DABS: &[Dab] = &[
-    Dab { centre: [76, 1668, 52], radius: 52, push: [0, -26, -14], bind: ("Head", 0.0) },
-    Dab { centre: [-76, 1668, 52], radius: 52, push: [0, -26, -14], bind: ("Head", 0.0) },
+    Dab { centre: [76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
+    Dab { centre: [-76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
     Dab { centre: [0, 1575, -80], radius: 90, push: [0, -8, 16], bind: ("Head", 0.0) },
-    Dab { centre: [30, 1738, 95], radius: 85, push: [8, 8, 16], bind: ("Head", 0.0) },
+    Dab { centre: [-30, 1735, 95], radius: 85, push: [-10, 10, 24], bind: ("Head", 0.0) },
 ];
 
 /// Neckline, buttock, groin, chest, shoulder and the top of the arm.

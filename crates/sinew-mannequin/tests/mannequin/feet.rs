@@ -94,6 +94,19 @@ fn both_feet_leave_the_ground_in_a_run() {
 }
 
 #[test]
+fn the_feet_pass_each_other_without_touching() {
+    const SHOE_WIDTH: f32 = 0.09;
+    for &(name, _) in CONTACTS {
+        for time in times(0.0, clip(name).duration) {
+            let [left, right] = ["Left", "Right"].map(|side| sole(clip(name), side, time));
+            let gaps = left.iter().flat_map(|a| right.map(|b| a.distance(b)));
+            let gap = gaps.fold(f32::INFINITY, f32::min);
+            assert!(gap > SHOE_WIDTH, "{name}'s feet are {gap} m apart at {time} s");
+        }
+    }
+}
+
+#[test]
 fn knees_never_lock() {
     for &(name, _) in CONTACTS {
         for knee in ["LeftLowerLeg", "RightLowerLeg"] {
