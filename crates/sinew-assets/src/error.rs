@@ -112,6 +112,7 @@ impl Error {
         self
     }
 
+    #[allow(dead_code, reason = "a build with every feature lacks nothing")]
     pub(crate) fn needs_feature(what: &str, feature: &str) -> Self {
         let remedy = format!("build sinew-assets with its `{feature}` feature");
         Self::new(ErrorKind::Unsupported, format!("this build cannot read {what}"), remedy)

@@ -15,9 +15,16 @@
 //! they name.
 
 // The model readers share helpers, and a build with only some of the formats leaves a few unused.
-#![cfg_attr(not(feature = "gltf"), allow(dead_code, unused_imports, unused_variables))]
+#![cfg_attr(
+    not(all(feature = "bvh", feature = "draco", feature = "fbx")),
+    allow(dead_code, unused_imports, unused_variables)
+)]
 
+#[cfg(feature = "bvh")]
+mod bvh;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -33,7 +40,8 @@ pub use files::{read_file, write_atomically};
 pub use gltf::write_glb;
 pub use limits::Limits;
 pub use model::{
-    Expression, ExpressionOverride, Format, ImportSettings, Imported, load_model, read_model,
+    Attribute, Axis, Expression, ExpressionOverride, Format, ImportSettings, Imported, load_model,
+    read_model,
 };
 pub use resolver::{FolderResolver, MemoryResolver, Resolver};
 pub use warning::{Warning, WarningKind};

@@ -54,6 +54,11 @@ impl Limits {
         check("expansion", decoded, self.earned_by(read), "bytes once decoded")
     }
 
+    /// What `read` bytes may decode to.
+    pub(crate) fn most_decoded(&self, read: u64) -> u64 {
+        self.earned_by(read).min(self.decoded_bytes)
+    }
+
     fn earned_by(&self, read: u64) -> u64 {
         read.saturating_mul(self.expansion).saturating_add(Self::FREE_BYTES)
     }
@@ -79,6 +84,9 @@ fn check<T: PartialOrd + Display>(name: &str, found: T, limit: T, unit: &str) ->
     if found <= limit {
         return Ok(());
     }
-    let problem = format!("it needs {found} {unit}, and the `{name}` limit allows {limit}");
-    Err(Error::new(ErrorKind::Limit, problem, "split the file, or see `Limits` if it is sound"))
+    Err(passed(format!("it needs {found} {unit}, and the `{name}` limit allows {limit}")))
+}
+
+pub(crate) fn passed(problem: String) -> Error {
+    Error::new(ErrorKind::Limit, problem, "split the file, or see `Limits` if it is sound")
 }

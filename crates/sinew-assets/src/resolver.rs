@@ -84,6 +84,11 @@ pub(crate) fn confine(path: &str, allow_outside: bool) -> Result<String, Error> 
     if leaves && !allow_outside { Err(outside_folder()) } else { Ok(path) }
 }
 
+/// The last part of a path, whichever system wrote it.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 /// Takes either kind of slash, and resolves `.` and `..` as far as the text allows.
 fn normalize(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();

@@ -12,6 +12,10 @@ pub enum WarningKind {
     UnweightedVertices,
     /// A texture could not be read; the base colour shows alone.
     MissingTexture,
+    /// A skin asks for dual quaternions, and Sinew skins linearly.
+    DualQuaternion,
+    /// The file breaks its format's rules in a way that has one sensible reading.
+    Repaired,
     /// Something that Sinew has no use for was left out.
     LeftOut,
 }

@@ -39,15 +39,21 @@ fn read(
         };
         add().map_err(|error| error.at(format!("animations[{index}].channels[{number}]")))?;
     }
-    if start > 0.0 && start < clip.duration {
+    let settings = document.import.settings;
+    if start > 0.0 && start < clip.duration && settings.range.or(settings.frames).is_none() {
         let message = format!(
-            "clip `{}` holds still until its first key at {start} s, so a loop would pause; to \
+            "{} holds still until its first key at {start} s, so a loop would pause; to \
              trim it, set `range = [{start}, {}]` on the controller's clip",
-            clip.name, clip.duration
+            clip_label(&clip.name),
+            clip.duration
         );
         document.import.warn(WarningKind::LateStart, format!("animations[{index}]"), message);
     }
     Ok(clip)
+}
+
+fn clip_label(name: &str) -> String {
+    if name.is_empty() { "the clip".to_owned() } else { format!("clip `{name}`") }
 }
 
 /// What a channel drives.

@@ -13,8 +13,11 @@ use crate::{Error, ErrorKind};
 
 /// Starts of the names of extensions that Sinew reads, or that change only how a model looks.
 const HARMLESS_EXTENSIONS: &[&str] = &[
+    "EXT_meshopt_compression",
     "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_node_",
     "KHR_techniques_",
     "KHR_xmp",
@@ -27,6 +30,8 @@ pub(super) struct Document<'a> {
     pub(super) import: &'a Import<'a>,
     binary: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
+    #[cfg(feature = "meshopt")]
+    decompressed_views: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Document<'a> {
@@ -45,14 +50,33 @@ impl<'a> Document<'a> {
             let error = Error::new(ErrorKind::Unsupported, problem, "export it without that");
             return Err(error.at("extensionsRequired"));
         }
-        Ok(Self { root, import, binary, buffers: vec![OnceCell::new(); root.buffers.len()] })
+        Ok(Self {
+            root,
+            import,
+            binary,
+            buffers: vec![OnceCell::new(); root.buffers.len()],
+            #[cfg(feature = "meshopt")]
+            decompressed_views: vec![OnceCell::new(); root.buffer_views.len()],
+        })
     }
 
     /// The bytes of a buffer view.
     pub(super) fn view(&self, index: usize) -> Result<&[u8], Error> {
         let view = item(&self.root.buffer_views, "bufferViews", index)?;
-        self.buffer_range(view.buffer, view.byte_offset, view.byte_length)
-            .map_err(|error| error.at(format!("bufferViews[{index}]")))
+        let plain = || self.buffer_range(view.buffer, view.byte_offset, view.byte_length);
+        let bytes = match &view.extensions.meshopt {
+            None => plain(),
+            #[cfg(feature = "meshopt")]
+            Some(packed) => cached(&self.decompressed_views[index], || {
+                let source =
+                    self.buffer_range(packed.buffer, packed.byte_offset, packed.byte_length)?;
+                super::meshopt::decompress(source, packed, self.import)
+            }),
+            // The file may hold an uncompressed copy too.
+            #[cfg(not(feature = "meshopt"))]
+            Some(_) => plain().map_err(|_| Error::needs_feature("meshopt compression", "meshopt")),
+        };
+        bytes.map_err(|error| error.at(format!("bufferViews[{index}]")))
     }
 
     fn buffer_range(&self, index: usize, offset: usize, length: usize) -> Result<&[u8], Error> {

@@ -8,7 +8,7 @@ use sinew_pose::{Image, Material};
 use super::document::Document;
 use super::schema::{self, BaseColor, Root};
 use super::{index, item};
-use crate::{Error, WarningKind};
+use crate::Error;
 
 pub(super) fn read_all(document: &Document) -> Result<Vec<Material>, Error> {
     let mut images = BTreeMap::new();
@@ -41,10 +41,7 @@ fn source(root: &Root, texture: usize) -> Result<Option<usize>, Error> {
 }
 
 fn image_or_warn(document: &Document, index: usize) -> Option<Arc<Image>> {
-    let warn = |error: &Error| {
-        let message = format!("{}, so its texture is left out; {}", error.problem, error.remedy);
-        document.import.warn(WarningKind::MissingTexture, format!("images[{index}]"), message);
-    };
+    let warn = |error: &Error| document.import.warn_of_texture(format!("images[{index}]"), error);
     image(document, index).inspect_err(warn).ok().map(Arc::new)
 }
 

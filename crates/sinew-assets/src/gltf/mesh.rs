@@ -57,8 +57,6 @@ fn read(document: &Document, primitive: &Primitive, place: &str) -> Result<Optio
     }
     let vertices = Vertices::new(document, primitive)?;
     let positions = vectors(vertices.attribute("POSITION")?);
-    let indices = vertices.indices()?.unwrap_or_else(|| (0..positions.len() as u32).collect());
-    document.import.reserve::<[u32; 3]>(indices.len())?;
     let mapping = UvMapping::of(document.root, primitive.material)?;
     let uvs = vertices.attribute(&format!("TEXCOORD_{}", mapping.set))?;
     let targets = primitive.targets.iter().map(|target| morph_target(document, target));
@@ -70,7 +68,7 @@ fn read(document: &Document, primitive: &Primitive, place: &str) -> Result<Optio
         tangents: vertices.attribute("TANGENT")?,
         uvs: uvs.into_iter().map(|uv| mapping.apply(uv)).collect(),
         colors: vertices.colors()?,
-        triangles: triangles(&indices, mode),
+        triangles: vertices.triangles(positions.len(), mode)?,
         influences: vertices.influences(positions.len(), place)?,
         morph_targets: targets.collect::<Result<_, _>>()?,
         positions,
@@ -81,24 +79,51 @@ fn read(document: &Document, primitive: &Primitive, place: &str) -> Result<Optio
 struct Vertices<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
+    #[cfg(feature = "draco")]
+    draco: Option<super::draco::Decoded<'a>>,
 }
 
 impl<'a> Vertices<'a> {
     fn new(document: &'a Document, primitive: &'a Primitive) -> Result<Self, Error> {
-        if primitive.extensions.draco.is_some() {
-            return Err(Error::needs_feature("Draco meshes", "draco"));
+        let draco = primitive.extensions.draco.as_ref();
+        #[cfg(not(feature = "draco"))]
+        if draco.is_some() {
+            return Err(Error::needs_feature("Draco compression", "draco"));
         }
-        Ok(Self { document, primitive })
+        Ok(Self {
+            document,
+            primitive,
+            #[cfg(feature = "draco")]
+            draco: draco.map(|draco| super::draco::Decoded::new(document, draco)).transpose()?,
+        })
     }
 
     /// Empty if the primitive lacks it.
     fn attribute<T: Number, const N: usize>(&self, name: &str) -> Result<Vec<[T; N]>, Error> {
-        let accessor = self.primitive.attributes.get(name);
-        accessor.map_or(Ok(vec![]), |&accessor| self.document.elements(accessor))
+        let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(vec![]) };
+        #[cfg(feature = "draco")]
+        if let Some(draco) = self.draco.as_ref().filter(|draco| draco.has(name)) {
+            return draco.attribute(name, accessor);
+        }
+        self.document.elements(accessor)
     }
 
-    fn indices(&self) -> Result<Option<Vec<u32>>, Error> {
-        self.primitive.indices.map(|accessor| self.document.numbers(accessor)).transpose()
+    fn triangles(&self, vertices: usize, mode: u32) -> Result<Vec<[u32; 3]>, Error> {
+        #[cfg(feature = "draco")]
+        if let Some(draco) = &self.draco {
+            return draco.triangles();
+        }
+        let indices = match self.primitive.indices {
+            Some(accessor) => self.document.numbers(accessor)?,
+            None => (0..vertices as u32).collect(),
+        };
+        self.document.import.reserve::<[u32; 3]>(indices.len())?;
+        let windows = indices.windows(3);
+        Ok(match mode {
+            STRIP => windows.enumerate().map(|(n, v)| [v[0], v[1 + n % 2], v[2 - n % 2]]).collect(),
+            FAN => windows.map(|v| [v[1], v[2], indices[0]]).collect(),
+            _ => indices.as_chunks().0.to_vec(),
+        })
     }
 
     fn colors(&self) -> Result<Vec<[f32; 4]>, Error> {
@@ -150,13 +175,4 @@ fn morph_target(
 
 fn vectors(elements: Vec<[f32; 3]>) -> Vec<Vec3> {
     elements.into_iter().map(Vec3::from).collect()
-}
-
-fn triangles(indices: &[u32], mode: u32) -> Vec<[u32; 3]> {
-    let windows = indices.windows(3);
-    match mode {
-        STRIP => windows.enumerate().map(|(n, v)| [v[0], v[1 + n % 2], v[2 - n % 2]]).collect(),
-        FAN => windows.map(|v| [v[1], v[2], indices[0]]).collect(),
-        _ => indices.as_chunks().0.to_vec(),
-    }
 }

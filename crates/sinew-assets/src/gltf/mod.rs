@@ -4,8 +4,12 @@ mod accessor;
 mod animation;
 mod container;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 mod material;
 mod mesh;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod scene;
 mod schema;
 mod vrm;

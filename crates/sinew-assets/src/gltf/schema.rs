@@ -84,13 +84,10 @@ pub(super) struct Mesh {
     pub extras: Value,
 }
 
-/// Accessors by attribute name.
-pub(super) type Attributes = BTreeMap<String, usize>;
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
-    pub attributes: Attributes,
+    pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
@@ -108,7 +105,11 @@ pub(super) struct PrimitiveExtensions {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Draco {}
+pub(super) struct Draco {
+    pub buffer_view: usize,
+    /// Draco's own ids by attribute name.
+    pub attributes: BTreeMap<String, u32>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -292,6 +293,28 @@ pub(super) struct BufferView {
     pub byte_length: usize,
     #[serde(default)]
     pub byte_stride: usize,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "meshopt"), allow(dead_code))]
+pub(super) struct Meshopt {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]

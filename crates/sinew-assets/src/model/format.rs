@@ -7,24 +7,45 @@ use crate::{Error, ErrorKind, text};
 pub enum Format {
     /// glTF 2.0 as text or binary, which VRM and VRMA also are.
     Gltf,
+    /// Autodesk FBX as text or binary.
+    Fbx,
+    /// Biovision motion capture.
+    Bvh,
 }
 
 impl Format {
+    pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
+
     /// Recognises a model by its content; `None` for any other file.
     pub fn detect(bytes: &[u8]) -> Option<Self> {
         let start = text::decode_start(bytes);
-        let json = || start.trim_start().starts_with('{');
-        let mentions = |key| text::decode(bytes).contains(key);
-        (start.starts_with("glTF")
-            || json() && ["\"asset\"", "\"accessors\""].into_iter().any(mentions))
-        .then_some(Self::Gltf)
+        let has_line = |word: &str| {
+            let begins =
+                |line: &str| line.get(..word.len()).is_some_and(|w| w.eq_ignore_ascii_case(word));
+            start.split(['\n', '\r']).map(str::trim_start).any(begins)
+        };
+        if bytes.starts_with(b"glTF") {
+            Some(Self::Gltf)
+        } else if start.trim_start().starts_with('{') {
+            let text = text::decode(bytes);
+            ["\"asset\"", "\"accessors\""]
+                .iter()
+                .any(|key| text.contains(key))
+                .then_some(Self::Gltf)
+        } else if bytes.starts_with(Self::BINARY_FBX) || has_line("FBXHeaderExtension:") {
+            Some(Self::Fbx)
+        } else {
+            (has_line("HIERARCHY") && has_line("ROOT")).then_some(Self::Bvh)
+        }
     }
 
     pub(super) fn require(bytes: &[u8]) -> Result<Self, Error> {
-        Self::detect(bytes).ok_or_else(|| {
-            let problem = if bytes.is_empty() { "it is empty" } else { "it is not a known model" };
-            Error::new(ErrorKind::UnknownFormat, problem, "export it as glTF")
-        })
+        let unknown = |problem, remedy| Error::new(ErrorKind::UnknownFormat, problem, remedy);
+        match Self::detect(bytes) {
+            Some(format) => Ok(format),
+            None if bytes.is_empty() => Err(unknown("it is empty", "export or download it again")),
+            None => Err(unknown("it is not glTF, VRM, FBX or BVH", "export it as one of those")),
+        }
     }
 
     pub(super) fn read(self, bytes: &[u8], import: &Import) -> Result<Imported, Error> {
@@ -33,6 +54,14 @@ impl Format {
             Self::Gltf => crate::gltf::read(bytes, import),
             #[cfg(not(feature = "gltf"))]
             Self::Gltf => Err(Error::needs_feature("glTF", "gltf")),
+            #[cfg(feature = "fbx")]
+            Self::Fbx => crate::fbx::read(bytes, import),
+            #[cfg(not(feature = "fbx"))]
+            Self::Fbx => Err(Error::needs_feature("FBX", "fbx")),
+            #[cfg(feature = "bvh")]
+            Self::Bvh => crate::bvh::read(bytes, import),
+            #[cfg(not(feature = "bvh"))]
+            Self::Bvh => Err(Error::needs_feature("BVH", "bvh")),
         }
     }
 }

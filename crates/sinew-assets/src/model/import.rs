@@ -2,11 +2,11 @@ use std::cell::{Cell, RefCell};
 
 use super::ImportSettings;
 use crate::warning::Warnings;
-use crate::{Error, Limits, Place, Resolver, Warning, WarningKind, files, resolver};
+use crate::{Error, Limits, Place, Resolver, Warning, WarningKind, files, limits, resolver};
 
 /// One reading of one model: its settings, what it has used of its limits, and its warnings.
 pub(crate) struct Import<'a> {
-    pub(crate) name: &'a str,
+    name: &'a str,
     pub(crate) settings: &'a ImportSettings,
     resolver: &'a dyn Resolver,
     read_bytes: Cell<u64>,
@@ -53,6 +53,24 @@ impl<'a> Import<'a> {
         self.reserve::<(f32, T)>(count)
     }
 
+    /// How much more may be decoded, for a library that takes its own memory.
+    pub(crate) fn spare_bytes(&self) -> u64 {
+        self.limits().most_decoded(self.read_bytes.get()).saturating_sub(self.decoded_bytes.get())
+    }
+
+    /// The error for a library that wanted more than [`Self::spare_bytes`].
+    pub(crate) fn out_of_bytes(&self) -> Error {
+        let most = self.limits().most_decoded(self.read_bytes.get());
+        let name = if most == self.limits().decoded_bytes { "decoded_bytes" } else { "expansion" };
+        limits::passed(format!("it decodes to more than the `{name}` limit allows, {most} bytes"))
+    }
+
+    /// The model's file name, without its folders or its extension.
+    pub(crate) fn stem(&self) -> &str {
+        let name = resolver::file_name(self.name);
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
     /// Reads a file that the model names.
     pub(crate) fn neighbour(&self, path: &str) -> Result<Vec<u8>, Error> {
         let read = || {
@@ -72,6 +90,11 @@ impl<'a> Import<'a> {
     pub(crate) fn warn(&self, kind: WarningKind, place: impl Into<Place>, message: String) {
         let warning = Warning { kind, file: self.name.to_owned(), place: place.into(), message };
         self.warnings.borrow_mut().push(warning);
+    }
+
+    pub(crate) fn warn_of_texture(&self, place: impl Into<Place>, error: &Error) {
+        let message = format!("{}, so its texture is left out; {}", error.problem, error.remedy);
+        self.warn(WarningKind::MissingTexture, place, message);
     }
 
     pub(super) fn into_warnings(self) -> Vec<Warning> {

@@ -1,11 +1,14 @@
 //! The way in for every model format, and the work that their readers share.
 
+mod cut;
+mod edit;
 mod expression;
 mod format;
 mod import;
 mod settings;
 mod shading;
-mod tracks;
+mod space;
+
 mod weights;
 
 use std::collections::BTreeMap;
@@ -13,12 +16,14 @@ use std::path::Path;
 
 use sinew_pose::Model;
 
+pub(crate) use cut::drop_distant_keys;
+pub(crate) use edit::{collapse, curve_of};
 pub use expression::{Expression, ExpressionOverride};
 pub use format::Format;
 pub(crate) use import::Import;
-pub use settings::ImportSettings;
-pub(crate) use shading::unit_or;
-pub(crate) use tracks::curve_of;
+pub use settings::{Attribute, Axis, ImportSettings};
+pub(crate) use shading::{tangent, unit_or};
+pub(crate) use space::rescale;
 pub(crate) use weights::{merge_repeats, normalize_weights, settle_weights};
 
 use crate::{Error, FolderResolver, Resolver, Warning, files};
@@ -33,6 +38,8 @@ pub struct Imported {
     pub format: Format,
     /// What was repaired or left out.
     pub warnings: Vec<Warning>,
+    /// Where each clip's time 0 lies on the file's own timeline, in seconds.
+    pub clip_starts: Vec<f32>,
     /// Joints by VRM 1.0's bone names, if the file states which is which.
     pub humanoid: Option<BTreeMap<String, usize>>,
     /// A VRM's facial expressions.
@@ -41,7 +48,8 @@ pub struct Imported {
 
 impl Imported {
     pub(crate) fn new(model: Model, format: Format) -> Self {
-        Self { model, format, warnings: vec![], humanoid: None, expressions: vec![] }
+        let clip_starts = vec![0.0; model.clips.len()];
+        Self { model, format, warnings: vec![], clip_starts, humanoid: None, expressions: vec![] }
     }
 }
 
@@ -69,7 +77,12 @@ pub fn read_model(
 
 fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
     files::check_content(bytes, import.limits())?;
-    let imported = Format::require(bytes)?.read(bytes, import)?;
+    let settings = import.settings;
+    settings.check()?;
+    let mut imported = Format::require(bytes)?.read(bytes, import)?;
     imported.model.validate()?;
+    cut::apply(&mut imported, settings)?;
+    shading::apply(&mut imported.model, import)?;
+    space::apply(&mut imported.model, settings)?;
     Ok(imported)
 }

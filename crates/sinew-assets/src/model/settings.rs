@@ -1,14 +1,28 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Limits;
+use crate::{Error, ErrorKind, Limits};
 
 /// How to read a model. Start from the default, and set the fields that you need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImportSettings {
+    /// Multiplies every length, after the file's own units: 0.01 for a BVH in centimetres.
+    pub scale: f32,
+    /// Which of the file's axes points up, in place of what its format or its header says.
+    pub up_axis: Option<Axis>,
+    /// Keeps only this part of each clip, in seconds from the clip's start.
+    pub range: Option<[f32; 2]>,
+    /// The same, in frames from the clip's start.
+    pub frames: Option<[f32; 2]>,
+    /// Frames a second, for clips whose file does not say, as glTF never does.
+    pub frame_rate: Option<f32>,
     /// Whether to read meshes and their materials; a server needs neither. On by default.
     pub meshes: bool,
+    /// Where normals come from. Computed ones are smooth, but keep creases sharper than 60°.
+    pub normals: Attribute,
+    /// Where tangents come from. Computing them needs normals and texture coordinates.
+    pub tangents: Attribute,
     /// Lets a model name files outside its own folder. Only code can set this, never a file.
     #[serde(skip)]
     pub allow_outside_paths: bool,
@@ -17,8 +31,68 @@ pub struct ImportSettings {
     pub limits: Limits,
 }
 
+/// An axis of a file's own space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    /// Turned to Y about Z.
+    #[serde(alias = "X")]
+    X,
+    /// Left as it is.
+    #[serde(alias = "Y")]
+    Y,
+    /// Turned to Y about X, so that -Y becomes forwards, as in Blender and 3ds Max.
+    #[serde(alias = "Z")]
+    Z,
+}
+
+/// Where a vertex attribute comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Attribute {
+    /// From the file, if it has them.
+    #[default]
+    Import,
+    /// From the triangles, whatever the file has.
+    Compute,
+    /// Nowhere, which saves memory and skinning time.
+    Drop,
+}
+
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { meshes: true, allow_outside_paths: false, limits: Limits::default() }
+        Self {
+            scale: 1.0,
+            up_axis: None,
+            range: None,
+            frames: None,
+            frame_rate: None,
+            meshes: true,
+            normals: Attribute::Import,
+            tangents: Attribute::Import,
+            allow_outside_paths: false,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl ImportSettings {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let positive = |number: f32| number.is_normal() && number > 0.0;
+        let ordered = |[start, end]: [f32; 2]| 0.0 <= start && start <= end;
+        let (setting, remedy) = if !positive(self.scale) {
+            ("scale", "give a number above 0")
+        } else if !self.frame_rate.is_none_or(positive) {
+            ("frame_rate", "give a number above 0")
+        } else if !self.range.is_none_or(ordered) {
+            ("range", "give a start of 0 or more, and an end that is no earlier")
+        } else if !self.frames.is_none_or(ordered) {
+            ("frames", "give a start of 0 or more, and an end that is no earlier")
+        } else if self.range.and(self.frames).is_some() {
+            ("frames", "give either `frames` or `range`, not both")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::Settings, format!("the `{setting}` setting is wrong"), remedy))
     }
 }

@@ -1,0 +1,86 @@
+//! What ufbx is asked to do, and what its complaints mean.
+
+use std::borrow::Cow;
+
+use ufbx::{AllocatorOpts, CoordinateAxes, ErrorType, LoadOpts, SceneRoot, WarningType};
+
+use crate::model::Import;
+use crate::{Error, ErrorKind, Format, Place, WarningKind, limits, text};
+
+pub(super) fn scene(bytes: &[u8], import: &Import) -> Result<SceneRoot, Error> {
+    let text = (!bytes.starts_with(Format::BINARY_FBX)).then(|| ascii(bytes)).transpose()?;
+    let bytes = text.as_deref().map_or(bytes, str::as_bytes);
+    let scene = ufbx::load_memory(bytes, options(import)).map_err(|e| error(&e, import))?;
+    import.reserve::<u8>(scene.metadata.result_memory_used)?;
+    for warning in &scene.metadata.warnings {
+        use WarningType::*;
+        if let TruncatedArray | IndexClamped | BadUnicode | UnsupportedVersion = warning.type_ {
+            let element = scene.elements.get(warning.element_id as usize);
+            let place = element.map_or(Place::File, |element| format!("`{}`", element.name).into());
+            import.warn(WarningKind::Repaired, place, warning.description.to_lowercase());
+        }
+    }
+    Ok(scene)
+}
+
+fn ascii(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let mut text = text::decode(bytes);
+    // ufbx ends a comment only at a line feed.
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n").into();
+    }
+    // A file cut between two sections would parse, as objects that nothing joins.
+    if !text.contains("Connections:") {
+        let problem = "the file is cut short: it has no `Connections`";
+        return Err(Error::malformed(problem).at(Place::Line(text.lines().count())));
+    }
+    Ok(text)
+}
+
+fn options(import: &Import) -> LoadOpts<'static> {
+    let settings = import.settings;
+    LoadOpts {
+        temp_allocator: allocator(import),
+        result_allocator: allocator(import),
+        file_format: ufbx::FileFormat::Fbx,
+        node_depth_limit: settings.limits.depth.try_into().unwrap_or(u32::MAX),
+        ignore_embedded: !settings.meshes,
+        clean_skin_weights: true,
+        // The default converts nothing.
+        target_axes: match settings.up_axis {
+            None => CoordinateAxes::right_handed_y_up(),
+            Some(_) => CoordinateAxes::default(),
+        },
+        handedness_conversion_axis: ufbx::MirrorAxis::X,
+        space_conversion: ufbx::SpaceConversion::AdjustTransforms,
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        pivot_handling: ufbx::PivotHandling::AdjustToPivot,
+        ..LoadOpts::default()
+    }
+}
+
+pub(super) fn allocator(import: &Import) -> AllocatorOpts {
+    // To ufbx, 0 means no limit.
+    let memory_limit = import.spare_bytes().max(1).try_into().unwrap_or(usize::MAX);
+    AllocatorOpts { memory_limit, ..AllocatorOpts::default() }
+}
+
+pub(super) fn error(error: &ufbx::Error, import: &Import) -> Error {
+    match error.type_ {
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory => import.out_of_bytes(),
+        ErrorType::NodeDepthLimit => {
+            let most = import.limits().depth;
+            limits::passed(format!("its nodes nest deeper than the `depth` limit allows, {most}"))
+        }
+        ErrorType::UnsupportedVersion => Error::new(
+            ErrorKind::Unsupported,
+            "its FBX version is unknown",
+            "export it as FBX 2020",
+        ),
+        ErrorType::TruncatedFile => Error::malformed("the file is cut short"),
+        _ => Error::malformed(format!(
+            "its FBX data is broken ({})",
+            error.description.to_lowercase()
+        )),
+    }
+}
