@@ -1,0 +1,5 @@
+//! Avatars, retargeting, mirroring and muscles, on figures built here and on the corpus.
+
+mod corpus;
+mod detection;
+mod person;
