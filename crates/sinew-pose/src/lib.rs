@@ -1,19 +1,46 @@
 //! Rigs, clips, poses and the SIMD kernels that connect them.
 //!
+//! A [`RawClip`] is compressed into a [`Clip`] and kept in a [`Library`]. A [`Plan`] says what to
+//! sample and how to blend it; a [`Pose`] evaluates that and writes model matrices; a [`Model`]
+//! skins its meshes with them. Each stage also works alone:
+//!
+//! ```
+#![doc = include_str!("../examples/two_bones.rs")]
+//! ```
+//!
 //! Everything is right-handed and Y up, in metres and seconds, with quaternions as `[x, y, z, w]`.
+//! Results have the same bits on every platform and at every SIMD width.
 
+mod channels;
+mod clip;
 mod curve;
 mod error;
+mod evaluate;
+mod history;
+mod kernels;
+mod layout;
+mod library;
 mod math;
 mod model;
 mod names;
+mod plan;
+mod pose;
 mod raw_clip;
 mod rig;
+#[cfg(test)]
+mod tests;
 
+pub use clip::{Clip, Tolerance};
 pub use curve::{Curve, CurveKey, Extrapolation};
 pub use error::Error;
+pub use history::{History, SavedHistory};
+pub use library::{ClipId, Library, Mask, MaskId};
 pub use math::{Affine, Bounds, Quat, Transform, Vec3};
-pub use model::{Image, Influence, Material, Mesh, Model, MorphTarget, Part, Skin};
+pub use model::{
+    Deformed, Image, Influence, Material, Mesh, MeshBounds, Model, MorphTarget, Part, Skin,
+};
 pub use names::UnknownName;
+pub use plan::{BlendMode, Layer, Plan, Sample};
+pub use pose::{Pose, PoseBatch};
 pub use raw_clip::{Interpolation, JointTracks, KeyValue, RawClip, Track};
 pub use rig::{Joint, Morph, Rig};

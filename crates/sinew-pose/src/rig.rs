@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Affine, Error, Transform, UnknownName};
+use crate::layout::{self, Layout};
+use crate::{Affine, Error, RawClip, Transform, UnknownName};
 
 /// One node of a hierarchy: a bone, a socket, or whatever carries a mesh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,7 @@ pub struct Rig(Arc<RigData>);
 struct RigData {
     joints: Vec<Joint>,
     morphs: Vec<Morph>,
+    layout: Layout,
 }
 
 impl Rig {
@@ -62,7 +64,28 @@ impl Rig {
                 *rotation = rotation.normalize();
             }
         }
-        Ok(Self(Arc::new(RigData { joints, morphs })))
+        let order = (0..joints.len()).collect();
+        Ok(Self::laid_out(joints, morphs, order))
+    }
+
+    /// The same rig, arranged inside so that the joints which `clips` move share SIMD registers.
+    /// That makes those clips smaller and faster, and changes no index.
+    ///
+    /// A [`Clip`](crate::Clip) or [`Mask`](crate::Mask) fits only the arrangement it was made for.
+    #[must_use]
+    pub fn packed_for<'a>(&self, clips: impl IntoIterator<Item = &'a RawClip>) -> Self {
+        let order = layout::moving_first(self.joints(), clips);
+        Self::laid_out(self.joints().to_vec(), self.morphs().to_vec(), order)
+    }
+
+    fn laid_out(joints: Vec<Joint>, morphs: Vec<Morph>, order: Vec<usize>) -> Self {
+        let layout = Layout::new(&joints, &morphs, order);
+        Self(Arc::new(RigData { joints, morphs, layout }))
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.0.layout
     }
 
     /// The joints, parents first. Every per-joint list in Sinew is in this order.
@@ -111,7 +134,7 @@ impl Rig {
     }
 
     /// Model matrices for one local transform per joint, in plain scalar code, for import tools.
-    /// At run time a `Pose` does the same several times faster.
+    /// At run time a [`Pose`](crate::Pose) does the same several times faster.
     pub fn model_matrices(&self, locals: impl IntoIterator<Item = Transform>) -> Vec<Affine> {
         let mut matrices: Vec<Affine> = Vec::with_capacity(self.joints().len());
         for (joint, local) in self.joints().iter().zip(locals) {
@@ -124,6 +147,14 @@ impl Rig {
     fn path_ends_with(&self, joint: usize, path: &str) -> bool {
         let mut names = self.lineage(joint).map(|joint| self.joints()[joint].name.as_str());
         path.rsplit('/').all(|part| names.next() == Some(part))
+    }
+}
+
+/// Rigs are equal when the same clips, masks and poses fit both.
+impl PartialEq for Rig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.layout().fingerprint == other.layout().fingerprint
     }
 }
 

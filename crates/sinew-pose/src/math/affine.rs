@@ -1,5 +1,6 @@
 use std::ops::Mul;
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::{Quat, Vec3};
@@ -43,7 +44,7 @@ impl Default for Transform {
 
 /// The top three rows of a 4×4 matrix that multiplies column vectors: 48 bytes, as shaders take
 /// them. Unlike a [`Transform`] it can hold the shear that uneven scale causes down a chain.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
 #[repr(C)]
 pub struct Affine {
     /// Each row ends with its component of the translation.

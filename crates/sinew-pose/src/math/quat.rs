@@ -1,11 +1,12 @@
 use std::ops::{Add, Mul, Neg};
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Vec3;
 
 /// A rotation, as a quaternion of unit length. `a * b` turns by `b` first.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
 #[serde(from = "[f32; 4]", into = "[f32; 4]")]
 #[repr(C)]
 pub struct Quat {

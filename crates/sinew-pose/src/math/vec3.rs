@@ -1,9 +1,10 @@
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// A point or a direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
 #[serde(from = "[f32; 3]", into = "[f32; 3]")]
 #[repr(C)]
 pub struct Vec3 {

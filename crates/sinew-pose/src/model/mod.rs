@@ -1,12 +1,16 @@
 //! What a model file holds, in a form that every reader and writer shares.
 
+mod deform;
 mod mesh;
+mod mesh_bounds;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use deform::Deformed;
 pub use mesh::{Influence, Mesh, MorphTarget};
+pub use mesh_bounds::MeshBounds;
 
 use crate::{Affine, Error, RawClip, Rig, UnknownName};
 

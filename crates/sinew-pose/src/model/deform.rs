@@ -1,0 +1,114 @@
+//! Palettes, morphing and skinning on the CPU.
+
+use fearless_simd::{Level, dispatch};
+
+use super::{Mesh, Model, Part, Skin};
+use crate::kernels::{hierarchy, skin};
+use crate::{Affine, Bounds, Vec3};
+
+/// A mesh's vertices in one pose. Reuse it, and deforming allocates nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Deformed {
+    /// In the space of the palette, which is usually model space.
+    pub positions: Vec<Vec3>,
+    /// Unit normals; empty if the mesh has none.
+    pub normals: Vec<Vec3>,
+    /// Unit tangents with their bitangents' signs; empty if the mesh has none.
+    pub tangents: Vec<[f32; 4]>,
+    palette: Vec<Affine>,
+}
+
+impl Deformed {
+    /// The exact box round the positions. [`MeshBounds`](crate::MeshBounds) needs no skinning.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::from_points(self.positions.iter().copied())
+    }
+}
+
+impl Skin {
+    /// Writes the matrices that skinning needs, one for each of [`Skin::joints`], given the model
+    /// matrix of every joint in the rig.
+    ///
+    /// # Panics
+    /// If either slice has the wrong length.
+    pub fn write_palette(&self, model_matrices: &[Affine], palette: &mut [Affine]) {
+        assert_eq!(palette.len(), self.joints.len(), "a palette has one matrix per skin joint");
+        dispatch!(Level::new(), simd => {
+            for ((out, &joint), bind) in palette.iter_mut().zip(&self.joints).zip(&self.inverse_binds) {
+                *out = hierarchy::product(simd, &model_matrices[joint], bind);
+            }
+        });
+    }
+}
+
+impl Mesh {
+    /// Applies one weight per morph target, then skins with `palette`. A rigid mesh follows the
+    /// palette's first matrix.
+    ///
+    /// # Panics
+    /// If the palette lacks a matrix that the mesh uses.
+    pub fn deform(&self, palette: &[Affine], morph_weights: &[f32], out: &mut Deformed) {
+        self.deform_at(Level::new(), palette, morph_weights, out);
+    }
+
+    pub(crate) fn deform_at(
+        &self,
+        level: Level,
+        palette: &[Affine],
+        morph_weights: &[f32],
+        out: &mut Deformed,
+    ) {
+        out.positions.clone_from(&self.positions);
+        out.normals.clone_from(&self.normals);
+        out.tangents.clone_from(&self.tangents);
+        dispatch!(level, simd => {
+            for (target, &weight) in self.morph_targets.iter().zip(morph_weights) {
+                if weight != 0.0 {
+                    add_scaled(&mut out.positions, &target.positions, weight);
+                    add_scaled(&mut out.normals, &target.normals, weight);
+                }
+            }
+            skin::skin(simd, palette, &self.influences, out);
+        });
+    }
+}
+
+#[inline(always)]
+fn add_scaled(vectors: &mut [Vec3], offsets: &[Vec3], weight: f32) {
+    let numbers: &mut [f32] = bytemuck::cast_slice_mut(vectors);
+    for (number, offset) in numbers.iter_mut().zip(bytemuck::cast_slice::<_, f32>(offsets)) {
+        *number += offset * weight;
+    }
+}
+
+impl Model {
+    /// Replaces `palette` with the part's: its skin's, or its joint's matrix if it is rigid.
+    pub fn palette(&self, part: &Part, model_matrices: &[Affine], palette: &mut Vec<Affine>) {
+        palette.clear();
+        match part.skin.map(|skin| &self.skins[skin]) {
+            Some(skin) => {
+                palette.resize(skin.joints.len(), Affine::IDENTITY);
+                skin.write_palette(model_matrices, palette);
+            }
+            None => {
+                // A mesh may have weights and still be placed without a skin.
+                let joints = part.mesh.influences.iter().map(|i| usize::from(i.joint) + 1).max();
+                palette.resize(joints.unwrap_or(1), model_matrices[part.joint]);
+            }
+        }
+    }
+
+    /// Morphs and skins one part, given all of the rig's model matrices and morph weights.
+    pub fn deform(
+        &self,
+        part: &Part,
+        model_matrices: &[Affine],
+        morph_weights: &[f32],
+        out: &mut Deformed,
+    ) {
+        let mut palette = std::mem::take(&mut out.palette);
+        self.palette(part, model_matrices, &mut palette);
+        part.mesh.deform(&palette, morph_weights.get(part.first_morph..).unwrap_or(&[]), out);
+        out.palette = palette;
+    }
+}
