@@ -10,12 +10,12 @@ const TO_KEY: Vec3A = Vec3A::new(-0.55, 0.95, 0.55);
 const TO_FILL: Vec3A = Vec3A::new(0.85, 0.15, 0.5);
 const TO_RIM: Vec3A = Vec3A::new(0.65, 0.4, -0.65);
 
-const KEY: Vec3A = Vec3A::new(0.86, 0.8, 0.71);
-const FILL: Vec3A = Vec3A::new(0.13, 0.15, 0.19);
-const RIM: Vec3A = Vec3A::new(0.3, 0.33, 0.38);
+const KEY: Vec3A = Vec3A::new(0.98, 0.92, 0.82);
+const FILL: Vec3A = Vec3A::new(0.17, 0.19, 0.23);
+const RIM: Vec3A = Vec3A::new(0.4, 0.43, 0.48);
 const SKY: Vec3A = Vec3A::new(0.3, 0.33, 0.38);
 const BOUNCE: Vec3A = Vec3A::new(0.17, 0.16, 0.155);
-const GLOSS: f32 = 0.07;
+const GLOSS: f32 = 0.09;
 
 /// A studio's lights, which turn with the camera so that every yaw is lit as well.
 pub(super) struct Lights {

@@ -15,7 +15,7 @@ pub(crate) mod shapes;
 mod texture;
 mod track;
 
-use glam::{Vec2, Vec3A};
+use glam::Vec2;
 
 use crate::canvas::Canvas;
 pub(crate) use camera::Camera;
@@ -37,15 +37,11 @@ pub(crate) fn draw(mut surfaces: Vec<Surface>, view: &View) -> Canvas {
 
     let mut canvas = Canvas::new(view.lens.size.x, view.lens.size.y, BACKDROP);
     for y in 0..view.lens.size.y as usize {
-        for x in 0..view.lens.size.x as usize {
-            let ray = view.lens.ray(Vec2::new(x as f32, y as f32) + 0.5);
-            let (mut color, mut uncovered) = (Vec3A::ZERO, 1.0);
+        for (x, ground) in ground.row(y).enumerate() {
+            let mut color = ground;
             for fragment in raster.fragments(x, y) {
-                color += lights.shade(&fragment, ray) * fragment.coverage;
-                uncovered -= fragment.coverage;
-            }
-            if uncovered > 0.0 {
-                color += ground.color(ray) * uncovered;
+                let ray = view.lens.ray(Vec2::new(x as f32, y as f32) + 0.5);
+                color += (lights.shade(&fragment, ray) - ground) * fragment.coverage;
             }
             canvas.set(x, y, color::to_srgb(color));
         }

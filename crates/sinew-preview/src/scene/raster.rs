@@ -56,13 +56,15 @@ impl<'a> Triangle<'a> {
         Spot { triangle: self.vertices, weights: weights / weights.element_sum() }
     }
 
-    /// A bit for each of four places that it covers, and its depths there.
-    fn cover(&self, x: Vec4, y: Vec4) -> (u32, Vec4) {
+    /// Each vertex's weight, unnormalised, at four places. Where none is negative it covers them.
+    fn weights(&self, x: Vec4, y: Vec4) -> [Vec4; 3] {
         let weight =
             |vertex: usize| x * self.per_x[vertex] + y * self.per_y[vertex] + self.base[vertex];
-        let (a, b, c) = (weight(0), weight(1), weight(2));
-        let depth = (a * self.depths.x + b * self.depths.y + c * self.depths.z) / (a + b + c);
-        (a.min(b).min(c).cmpge(Vec4::ZERO).bitmask(), depth)
+        [weight(0), weight(1), weight(2)]
+    }
+
+    fn depths_at(&self, [a, b, c]: [Vec4; 3]) -> Vec4 {
+        (a * self.depths.x + b * self.depths.y + c * self.depths.z) / (a + b + c)
     }
 }
 
@@ -127,13 +129,15 @@ impl<'a> Raster<'a> {
     /// Whether the triangle, which is to be the next in the list, is nearest anywhere in the pixel.
     fn add_to_pixel(&mut self, triangle: &Triangle, x: usize, y: usize) -> bool {
         let corner = self.corner(x, y);
-        let groups = [0, 1].map(|group| {
-            triangle.cover(
+        let weights = |group: usize| {
+            triangle.weights(
                 Vec4::from(SAMPLE_X[group]) + corner.x,
                 Vec4::from(SAMPLE_Y[group]) + corner.y,
             )
-        });
-        if groups[0].0 | groups[1].0 == 0 {
+        };
+        let covered = |[a, b, c]: [Vec4; 3]| a.min(b).min(c).cmpge(Vec4::ZERO).bitmask();
+        let groups = [weights(0), weights(1)];
+        if covered(groups[0]) | covered(groups[1]) == 0 {
             return false;
         }
         let slot = &mut self.slots[y * self.width + x];
@@ -144,8 +148,9 @@ impl<'a> Raster<'a> {
         let samples = &mut self.samples[*slot as usize];
         let has_holes = triangle.surface.has_holes();
         let mut shows = false;
-        for (group, (covered, depths)) in groups.into_iter().enumerate() {
-            for lane in bits(covered & depths.cmplt(samples.depths[group]).bitmask()) {
+        for (group, weights) in groups.into_iter().enumerate() {
+            let depths = triangle.depths_at(weights);
+            for lane in bits(covered(weights) & depths.cmplt(samples.depths[group]).bitmask()) {
                 let sample = group * 4 + lane;
                 if !(has_holes && triangle.surface.is_hole(triangle.spot(corner + offset(sample))))
                 {
