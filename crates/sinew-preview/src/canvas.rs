@@ -1,5 +1,5 @@
 use glam::Vec2;
-use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
+use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::Error;
 
@@ -44,6 +44,14 @@ impl Canvas {
         paint.set_color_rgba8(r, g, b, (opacity * 255.0) as u8);
         if let Some(path) = path {
             self.0.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+
+    pub(crate) fn stroke(&mut self, path: Option<Path>, [r, g, b]: Rgb, stroke: &Stroke) {
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(r, g, b, 255);
+        if let Some(path) = path {
+            self.0.stroke_path(&path, &paint, stroke, Transform::identity(), None);
         }
     }
 

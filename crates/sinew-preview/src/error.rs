@@ -40,14 +40,20 @@ pub enum Error {
         /// How many its model has.
         expected: usize,
     },
-    /// An id was used with something other than what returned it.
-    #[error("this {what} belongs to another {owner}; use an id that this {owner} returned")]
-    ForeignId {
-        /// What the id stands for.
-        what: &'static str,
-        /// What hands such ids out.
-        owner: &'static str,
+    /// An actor's model was added to a different film.
+    #[error("an actor's model belongs to another film; add the model to this one")]
+    ForeignModel,
+    /// A diagram's indices are wrong.
+    #[error("in panel {panel:?}, {problem}")]
+    Diagram {
+        /// The panel's title.
+        panel: String,
+        /// Which node or edge, and what it needs.
+        problem: String,
     },
+    /// A diagram's text would be unreadable in a PNG of the largest size.
+    #[error("the diagram is too large for a PNG; write it as an SVG")]
+    DiagramTooLarge,
     /// The fallback font's bytes are not a font.
     #[error("cannot read the fallback font ({0}); give a whole .ttf, .otf or .ttc file")]
     Font(String),

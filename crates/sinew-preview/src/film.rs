@@ -163,7 +163,7 @@ impl Film {
 
     fn check(&self, actor: &Actor) -> Result<(), Error> {
         if actor.model.film != self.identity {
-            return Err(Error::ForeignId { what: "model", owner: "film" });
+            return Err(Error::ForeignModel);
         }
         let rig = self.figures[actor.model.index].rig();
         let same = |what, given, expected| {

@@ -60,8 +60,11 @@ impl<'a> Font<'a> {
     fn glyph(&self, c: char) -> Glyph<'_> {
         let found = self.faces.iter().find_map(|face| Some((face, face.glyph_index(c)?)));
         // An unknown character is a box one em wide, which leaves room for Chinese in an SVG.
-        let unknown = Glyph { face: &self.faces[0], id: GlyphId(0), advance: 1.0 };
-        found.map_or(unknown, |(face, id)| {
+        let unknown = || {
+            let face = &self.faces[0];
+            Glyph { face, id: face.glyph_index('□').unwrap_or_default(), advance: 1.0 }
+        };
+        found.map_or_else(unknown, |(face, id)| {
             let units = face.glyph_hor_advance(id).unwrap_or(0);
             Glyph { face, id, advance: f32::from(units) / f32::from(face.units_per_em()) }
         })

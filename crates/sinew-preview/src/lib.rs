@@ -1,4 +1,5 @@
-//! Pictures without a GPU: characters in motion, as a GIF, an APNG or a contact sheet.
+//! Pictures without a GPU: characters in motion, as a GIF, an APNG or a contact sheet, and
+//! state machines as a [`diagram`].
 //!
 //! Record a [`Film`] at [`Film::FPS`] frames a second, then render it. Nothing here touches files.
 //!
@@ -24,6 +25,7 @@
 
 mod canvas;
 mod caption;
+pub mod diagram;
 mod encode;
 mod error;
 mod film;
