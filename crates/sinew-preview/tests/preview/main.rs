@@ -1,0 +1,9 @@
+//! Pictures are checked as a viewer would see them: encoded, decoded again, and measured.
+
+mod camera;
+mod corpus;
+mod diagram;
+mod files;
+mod scene;
+mod support;
+mod text;
