@@ -19,6 +19,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// Also drops the NULs that writers of fixed-width fields leave, and DOS's closing Ctrl-Z.
+pub(crate) fn decode_padded(bytes: &[u8]) -> Cow<'_, str> {
+    const PADDING: [char; 2] = ['\0', '\x1a'];
+    let text = decode(bytes);
+    if PADDING.iter().any(|&c| text.contains(c)) { text.replace(PADDING, "").into() } else { text }
+}
+
 /// Enough of a file's text to recognise it by.
 pub(crate) fn decode_start(bytes: &[u8]) -> Cow<'_, str> {
     decode(&bytes[..bytes.len().min(4096)])

@@ -11,7 +11,7 @@ use crate::model::Import;
 use crate::{Error, Format, Imported, Place, text};
 
 pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
-    let text = text::decode(bytes);
+    let text = text::decode_padded(bytes);
     let mut words = Words::new(&text);
     let model = read_model(&mut words, import).map_err(|e| e.at(Place::Line(words.line())))?;
     Ok(Imported::new(model, Format::Bvh))

@@ -9,9 +9,7 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        // Files from DOS end with Ctrl-Z, and some writers pad with zeros.
-        let padding = |c: char| c.is_whitespace() || matches!(c, '\x1a' | '\0');
-        Self { rest: text.trim_end_matches(padding), line: 1 }
+        Self { rest: text.trim_end(), line: 1 }
     }
 
     /// The line of the last word read.

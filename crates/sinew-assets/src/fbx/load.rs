@@ -14,7 +14,7 @@ pub(super) fn scene(bytes: &[u8], import: &Import) -> Result<SceneRoot, Error> {
     import.reserve::<u8>(scene.metadata.result_memory_used)?;
     for warning in &scene.metadata.warnings {
         use WarningType::*;
-        if let TruncatedArray | IndexClamped | BadUnicode | UnsupportedVersion = warning.type_ {
+        if let TruncatedArray | IndexClamped | UnsupportedVersion = warning.type_ {
             let element = scene.elements.get(warning.element_id as usize);
             let place = element.map_or(Place::File, |element| format!("`{}`", element.name).into());
             import.warn(WarningKind::Repaired, place, warning.description.to_lowercase());
@@ -24,17 +24,24 @@ pub(super) fn scene(bytes: &[u8], import: &Import) -> Result<SceneRoot, Error> {
 }
 
 fn ascii(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    let mut text = text::decode(bytes);
+    let mut text = text::decode_padded(bytes);
     // ufbx ends a comment only at a line feed.
     if !text.contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    // A file cut between two sections would parse, as objects that nothing joins.
-    if !text.contains("Connections:") {
-        let problem = "the file is cut short: it has no `Connections`";
-        return Err(Error::malformed(problem).at(Place::Line(text.lines().count())));
+    // ufbx would read a cut file as far as it goes, and return objects that nothing joins.
+    let connects = |line: &str| line.contains("Connections:") && line.contains('{');
+    if !text.lines().any(connects) || text.lines().map(braces_opened).sum::<isize>() > 0 {
+        let end = Place::Line(text.lines().count());
+        return Err(Error::malformed("the file is cut short").at(end));
     }
     Ok(text)
+}
+
+/// How many more braces a line opens than it closes, outside its strings and its comment.
+fn braces_opened(line: &str) -> isize {
+    let code = line.split('"').step_by(2).flat_map(str::bytes).take_while(|&byte| byte != b';');
+    code.map(|byte| isize::from(byte == b'{') - isize::from(byte == b'}')).sum()
 }
 
 fn options(import: &Import) -> LoadOpts<'static> {

@@ -51,7 +51,8 @@ fn image(scene: &Scene, texture: &Texture, import: &Import) -> Result<Image, Err
     let folders =
         [String::new(), format!("{}.fbm/", import.stem()), "textures/".into(), "Textures/".into()];
     let nearby = || folders.iter().find_map(|f| import.neighbour(&format!("{f}{name}")).ok());
-    let bytes = import.neighbour(path).or_else(|error| nearby().ok_or(error))?;
+    let lost = |error| Error { remedy: format!("put `{name}` beside the model"), ..error };
+    let bytes = import.neighbour(path).or_else(|error| nearby().ok_or(lost(error)))?;
     Ok(Image { name: name.to_owned(), bytes })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sinew_pose::{JointTracks, KeyValue, RawClip, Track};
-use ufbx::{AnimStack, BakeOpts, BakedAnim, BakedVec3, PropFlags, Scene};
+use ufbx::{AnimStack, BakeOpts, BakedAnim, BakedProp, BakedVec3, PropFlags, Scene};
 
 use super::blend::{self, Stops};
 use super::nodes::Nodes;
@@ -106,7 +106,7 @@ impl Take<'_> {
                 }
                 morph += channel.keyframes.len();
             }
-            for prop in animated(&node.element).filter(|prop| is_custom(node, &prop.name)) {
+            for prop in animated(&node.element).filter(|prop| is_custom(node, prop)) {
                 if let Some(track) = numbers(&prop.keys, 1.0)? {
                     let name = format!("{}.{}", node.element.name, prop.name);
                     clip.curves.insert(name, curve_of(&track, self.import)?);
@@ -126,7 +126,10 @@ impl Take<'_> {
     }
 }
 
-fn is_custom(node: &ufbx::Node, name: &str) -> bool {
-    let prop = ufbx::find_prop(&node.element.props, name);
-    prop.is_some_and(|prop| prop.flags.has_any(PropFlags::USER_DEFINED))
+/// Maya lists its own bookkeeping as custom attributes in every take, at their resting values.
+fn is_custom(node: &ufbx::Node, baked: &BakedProp) -> bool {
+    ufbx::find_prop(&node.element.props, &baked.name).is_some_and(|prop| {
+        let moves = baked.keys.iter().any(|key| key.value.x != prop.value_vec4.x);
+        moves && prop.flags.has_any(PropFlags::USER_DEFINED)
+    })
 }

@@ -29,9 +29,7 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Error> {
         offset += 8 + data.len();
     }
     let json = json.ok_or_else(|| Error::malformed("no JSON chunk").at(Place::Byte(HEADER)))?;
-    // Some exporters pad with zeros where the format asks for spaces.
-    let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    Ok((&json[..end], binary))
+    Ok((json, binary))
 }
 
 /// A GLB of these two chunks.

@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
+use super::item;
 use super::schema::Root;
-use super::{container, item};
 use crate::model::Import;
 use crate::{Error, ErrorKind};
 
@@ -40,11 +40,6 @@ impl<'a> Document<'a> {
         binary: Option<&'a [u8]>,
         import: &'a Import,
     ) -> Result<Self, Error> {
-        match &root.asset.version {
-            Some(version) if version.split('.').next() == Some("2") => {}
-            Some(version) => return Err(container::wrong_version(version).at("asset.version")),
-            None => return Err(Error::malformed("it states no glTF version").at("asset.version")),
-        }
         if let Some(name) = root.extensions_required.iter().find(|name| !is_harmless(name)) {
             let problem = format!("it needs `{name}`, which Sinew does not read");
             let error = Error::new(ErrorKind::Unsupported, problem, "export it without that");

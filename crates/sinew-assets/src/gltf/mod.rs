@@ -6,6 +6,7 @@ mod container;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
+mod json;
 mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
@@ -25,7 +26,7 @@ use crate::{Error, Format, Imported};
 
 pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
     let (json, binary) = container::split(bytes)?;
-    let root = schema::parse(json)?;
+    let root = json::parse(json)?;
     let document = Document::new(&root, binary, import)?;
     let scene = Scene::read(&root, import)?;
 

@@ -5,25 +5,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Error, Place, text};
-
-pub(super) fn parse(json: &[u8]) -> Result<Root, Error> {
-    let text = text::decode(json);
-    let mut reader = serde_json::Deserializer::from_str(&text);
-    let root = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-        let (path, error) = (error.path().to_string(), error.into_inner());
-        let place =
-            if error.is_data() && path != "." { path.into() } else { Place::Line(error.line()) };
-        if text.contains("\"programs\"") && text.contains("\"techniques\": {") {
-            return super::container::wrong_version("1.0");
-        }
-        let cut = if error.is_eof() { "the file is cut short: " } else { "" };
-        Error::malformed(format!("{cut}{error}")).at(place)
-    })?;
-    reader.end().map_err(|e| Error::malformed(e.to_string()).at(Place::Line(e.line())))?;
-    Ok(root)
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Root {

@@ -1,0 +1,13 @@
+//! Every reader and writer, through the public API.
+
+mod bvh;
+mod corpus;
+mod damage;
+mod fbx;
+mod files;
+mod gltf;
+mod limits;
+mod settings;
+mod support;
+mod vrm;
+mod write;
