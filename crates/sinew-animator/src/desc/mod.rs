@@ -1,0 +1,154 @@
+//! A controller as people write it: plain data, with names for references and no rig.
+//!
+//! These types are the text format, key for key. A `Binder` checks one and binds
+//! it to a model. Times are in seconds unless they are called normalised, where 1 is one loop.
+
+mod clip;
+mod layer;
+mod tree;
+
+pub use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use clip::*;
+pub use layer::*;
+pub use tree::*;
+
+/// The version of the format that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// Parameters, clips, blend trees and layers of states.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ControllerDesc {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// Another controller file to override: this one takes its logic, and replaces its model and
+    /// those of its clips that are named here.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base: Option<String>,
+    /// The character's file. Its clips can be played by their own names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub model: Option<String>,
+    /// The joint whose travel moves the character. Without one, clips play as authored.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub root_motion: Option<String>,
+    /// For states that do not say: whether what a state does not animate returns to its default
+    /// (true, if left out) or keeps its last value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub write_defaults: Option<bool>,
+    /// What the game sets, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: IndexMap<String, ParameterDesc>,
+    /// The value of each named curve where no clip animates it; 0 for those left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curves: IndexMap<String, f32>,
+    /// Clips by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clips: IndexMap<String, ClipDesc>,
+    /// Blend trees by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trees: IndexMap<String, TreeDesc>,
+    /// State machines, applied bottom first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layers: Vec<LayerDesc>,
+}
+
+/// A parameter's default, which gives its type, or a table with more to say.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(
+    untagged,
+    expecting = "expected a number, true, false, the string `trigger`, or a table with `type` and any of `default`, `damp` and `expires`"
+)]
+#[non_exhaustive]
+pub enum ParameterDesc {
+    /// A bool.
+    Bool(bool),
+    /// An int, or a float if the controller uses it as one.
+    Int(i32),
+    /// A float.
+    Float(f32),
+    /// A type alone, such as `"trigger"`.
+    Kind(ParameterKind),
+    /// A type with options.
+    Table(ParameterTable),
+}
+
+/// The long form of a parameter.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ParameterTable {
+    /// What it holds.
+    #[serde(rename = "type")]
+    pub kind: ParameterKind,
+    /// Its value at the start.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub default: Option<Value>,
+    /// For a float: it follows what the game sets with this time constant.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damp: Option<f32>,
+    /// For a trigger: it clears itself if no transition has used it within this time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires: Option<f32>,
+}
+
+/// The type of a parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ParameterKind {
+    /// A number.
+    #[default]
+    Float,
+    /// A whole number.
+    Int,
+    /// True or false.
+    Bool,
+    /// A flag that the transition which uses it clears.
+    Trigger,
+}
+
+/// A value whose type the file shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(
+    untagged,
+    expecting = "expected a number, a string, true, false, or a list or table of those"
+)]
+#[non_exhaustive]
+pub enum Value {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A whole number.
+    Int(i64),
+    /// Any other number.
+    Float(f64),
+    /// A string.
+    Text(String),
+    /// A list.
+    List(Vec<Value>),
+    /// A table.
+    Table(IndexMap<String, Value>),
+}
+
+/// Joints, each with everything below it. The nearest listed joint above decides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "expected a list of joints, or a table from joints to weights")]
+#[non_exhaustive]
+pub enum MaskDesc {
+    /// These pass in full.
+    Joints(Vec<String>),
+    /// These pass by a weight from 0 to 1.
+    Weights(IndexMap<String, f32>),
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
