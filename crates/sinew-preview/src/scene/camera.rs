@@ -136,7 +136,8 @@ impl Camera {
 
 fn mean_root(actors: &[Actor]) -> Vec3A {
     let roots = actors.iter().map(|actor| Vec3A::from(actor.root.translation().to_array()));
-    roots.filter(|root| root.is_finite()).sum::<Vec3A>() / actors.len().max(1) as f32
+    let roots = roots.filter(|root| root.is_finite());
+    roots.clone().sum::<Vec3A>() / roots.count().max(1) as f32
 }
 
 /// Height 0, unless the actors would mostly be sunk in it, or always far above with no scenery.

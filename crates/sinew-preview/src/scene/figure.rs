@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3A, Vec4};
-use sinew_pose::{Affine, Image, Material, Mesh, Model, Part, Rig, Skin, Vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3A, Vec4};
+use sinew_pose::{Deformed, Image, Material, Mesh, Model, Part, Rig, Vec3};
 
 use super::shapes;
 use super::texture::Texture;
@@ -10,80 +10,67 @@ use crate::Actor;
 /// A model made ready to draw.
 #[derive(Debug)]
 pub(crate) struct Figure {
-    rig: Rig,
-    skins: Vec<Skin>,
-    parts: Vec<(Part, Paint)>,
+    /// Only its rig, its skins and the parts that show.
+    model: Model,
+    /// One for each part.
+    paints: Vec<Paint>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Paint {
     color: Vec4,
     texture: Option<Arc<Texture>>,
 }
 
 impl Figure {
-    /// `model` must be valid.
-    pub(crate) fn new(model: &Model, warnings: &mut Vec<String>) -> Self {
-        let rig = model.rig.clone();
-        let plain = Paint { color: Vec4::ONE, texture: None };
-        let visible = model.parts.iter().filter(|part| !part.mesh.triangles.is_empty());
-        let mut textures = Textures { decoded: Vec::new(), warnings };
-        let mut paint = |material: &Material| Paint {
-            color: material.base_color.into(),
-            texture: material.texture.as_ref().and_then(|image| textures.get(image, material)),
-        };
-        let mut paint = |part: &Part| part.material.map(|index| paint(&model.materials[index]));
-        let mut parts: Vec<_> =
-            visible.map(|part| (part.clone(), paint(part).unwrap_or(plain.clone()))).collect();
-        if parts.is_empty() {
-            let (part, skin) = shapes::bones(&rig);
-            return Self { rig, skins: vec![skin], parts: vec![(part, plain)] };
+    /// `source` must be valid.
+    pub(crate) fn new(source: &Model, warnings: &mut Vec<String>) -> Self {
+        let material = |part: &Part| part.material.map(|index| &source.materials[index]);
+        let mut model = Model::new(source.rig.clone());
+        if source.parts.iter().all(|part| part.mesh.triangles.is_empty()) {
+            let (part, skin) = shapes::bones(&source.rig);
+            (model.parts, model.skins) = (vec![part], vec![skin]);
+        } else {
+            (model.parts, model.skins) = (source.parts.clone(), source.skins.clone());
         }
-        parts.retain(|(_, paint)| paint.color.w > 0.0);
-        Self { rig, skins: model.skins.clone(), parts }
+        model.parts.retain(|part| {
+            !part.mesh.triangles.is_empty() && material(part).is_none_or(|m| m.base_color[3] > 0.0)
+        });
+        let mut textures = Textures { decoded: Vec::new(), warnings };
+        let paint = |material: Option<&Material>| Paint {
+            color: material.map_or(Vec4::ONE, |material| material.base_color.into()),
+            texture: material.and_then(|material| textures.of(material)),
+        };
+        Self { paints: model.parts.iter().map(material).map(paint).collect(), model }
     }
 
     pub(crate) fn rig(&self) -> &Rig {
-        &self.rig
+        &self.model.rig
     }
 
     /// Its meshes in the actor's pose, in the world.
     pub(crate) fn surfaces<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = Surface<'a>> {
-        self.parts.iter().map(|(part, paint)| {
-            let (positions, normals) = self.deform(part, actor);
-            Surface { mesh: &part.mesh, paint, positions, normals }
-        })
-    }
-
-    fn deform(&self, part: &Part, actor: &Actor) -> (Vec<Vec3A>, Vec<Vec3A>) {
-        let mesh = &*part.mesh;
-        let (mut positions, mut normals) = (mesh.positions.clone(), mesh.normals.clone());
-        for (target, index) in mesh.morph_targets.iter().zip(part.first_morph..) {
-            let weight = actor.morphs.get(index).copied().unwrap_or(self.rig.morphs()[index].rest);
-            positions.iter_mut().zip(&target.positions).for_each(|(p, d)| *p += *d * weight);
-            normals.iter_mut().zip(&target.normals).for_each(|(n, d)| *n += *d * weight);
+        let mut morphs = actor.morphs.clone();
+        if morphs.is_empty() {
+            morphs.extend(self.rig().morphs().iter().map(|morph| morph.rest));
         }
-        let palette: Option<Vec<Affine>> = part.skin.map(|skin| {
-            let Skin { joints, inverse_binds } = &self.skins[skin];
-            joints
-                .iter()
-                .zip(inverse_binds)
-                .map(|(&j, &bind)| actor.root * actor.joints[j] * bind)
-                .collect()
-        });
-        let count = mesh.influences_per_vertex();
-        let apply = |vectors: Vec<Vec3>, transform: fn(&Affine, Vec3) -> Vec3| {
-            let moved = vectors.into_iter().enumerate().map(|(vertex, v)| match &palette {
-                None => transform(&(actor.root * actor.joints[part.joint]), v),
-                Some(palette) => {
-                    mesh.influences[vertex * count..][..count].iter().fold(Vec3::ZERO, |sum, i| {
-                        sum + transform(&palette[usize::from(i.joint)], v) * i.weight
-                    })
-                }
-            });
-            moved.map(|v| Vec3A::from(v.to_array())).collect()
-        };
-        (apply(positions, Affine::transform_point), apply(normals, Affine::transform_vector))
+        let root = Affine3A::from_mat4(Mat4::from_cols_array(&actor.root.to_cols_array()));
+        let for_normals = root.matrix3.inverse().transpose();
+        let mut posed = Deformed::default();
+        self.model.parts.iter().zip(&self.paints).map(move |(part, paint)| {
+            self.model.deform(part, &actor.joints, &morphs, &mut posed);
+            let wide = |vector: &Vec3| Vec3A::from(vector.to_array());
+            Surface {
+                mesh: &part.mesh,
+                paint,
+                positions: posed
+                    .positions
+                    .iter()
+                    .map(|p| root.transform_point3a(wide(p)))
+                    .collect(),
+                normals: posed.normals.iter().map(|normal| for_normals * wide(normal)).collect(),
+            }
+        })
     }
 }
 
@@ -94,7 +81,8 @@ struct Textures<'a> {
 }
 
 impl Textures<'_> {
-    fn get(&mut self, image: &Arc<Image>, material: &Material) -> Option<Arc<Texture>> {
+    fn of(&mut self, material: &Material) -> Option<Arc<Texture>> {
+        let image = material.texture.as_ref()?;
         if let Some((_, texture)) = self.decoded.iter().find(|(seen, _)| Arc::ptr_eq(seen, image)) {
             return texture.clone();
         }

@@ -92,6 +92,12 @@ fn vertex_colours_multiply_the_base_colour() {
 }
 
 #[test]
+fn a_material_of_alpha_zero_is_hidden() {
+    assert_eq!(still(&model(square(), [0.8, 0.0, 0.0, 0.0]), &small()).count(is_red), 0);
+    assert!(is_red(still(&model(square(), [0.8, 0.0, 0.0, 0.3]), &small()).middle()));
+}
+
+#[test]
 fn a_face_looks_the_same_from_behind_and_without_normals() {
     let with_normals = model(Mesh { normals: vec![Vec3::Z; 4], ..square() }, RED);
     let front = still(&with_normals, &head_on()).middle();
