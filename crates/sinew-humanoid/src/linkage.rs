@@ -4,8 +4,9 @@ use sinew_pose::{Quat, Rig, Transform, Vec3};
 
 use crate::body::seat;
 use crate::bone::PerBone;
-use crate::geometry::{compose, through_scale};
+use crate::geometry::{compose, reciprocal, through_scale};
 use crate::map::BoneMap;
+use crate::sampling::{model_pose, rest_pose};
 use crate::{Avatar, Bone};
 
 /// A pose in figure space that any avatar can take.
@@ -53,6 +54,43 @@ pub(crate) fn links(rig: &Rig, map: &BoneMap) -> Vec<Link> {
 }
 
 impl Avatar {
+    /// Fills `placed` with each link's transform in figure space, from its local one.
+    pub(crate) fn place(
+        &self,
+        locals: impl Iterator<Item = Transform>,
+        placed: &mut Vec<Transform>,
+    ) {
+        placed.clear();
+        for (link, local) in self.links().iter().zip(locals) {
+            placed.push(compose(self.frame_of(link, placed), local));
+        }
+    }
+
+    /// The figure of placed links, and its bones' positions. A missing bone turns with its parent.
+    pub(crate) fn read_figure(&self, placed: &[Transform]) -> (Figure, PerBone<Vec3>) {
+        let mut turns = [Quat::IDENTITY; Bone::COUNT];
+        let mut positions = [Vec3::ZERO; Bone::COUNT];
+        let mut root = None;
+        for (link, place) in self.links().iter().zip(placed) {
+            if let Some(bone) = link.bone {
+                turns[bone] = place.rotation * self.t().rotations[bone].inverse();
+                positions[bone] = place.translation;
+            } else if Some(link.joint) == self.root() {
+                root = Some(*place);
+            }
+        }
+        for bone in Bone::ALL.into_iter().filter(|&bone| !self.map().has(bone)) {
+            turns[bone] = bone.parent().map_or(Quat::IDENTITY, |parent| turns[parent]);
+        }
+        (Figure { turns, seat: seat(&positions), root }, positions)
+    }
+
+    /// Every joint's transform in figure space, from a local pose.
+    pub(crate) fn place_all(&self, locals: &[Transform]) -> Vec<Transform> {
+        let placed = model_pose(self.rig(), locals).into_iter();
+        placed.map(|place| compose(self.stance().to_figure, place)).collect()
+    }
+
     /// Where a figure puts this avatar's bones.
     pub(crate) fn positions(&self, figure: &Figure) -> PerBone<Vec3> {
         let t = &self.t().positions;
@@ -101,7 +139,7 @@ impl Avatar {
 
     /// Every joint's local transform in `figure`; those that are not bones rest.
     pub(crate) fn local_pose(&self, figure: &Figure) -> Vec<Transform> {
-        let mut pose = crate::sampling::rest_pose(self.rig());
+        let mut pose = rest_pose(self.rig());
         self.write_figure(figure, &mut Vec::new(), |link, local| {
             pose[self.links()[link].joint] = local;
         });
@@ -112,8 +150,4 @@ impl Avatar {
     fn frame_of(&self, link: &Link, placed: &[Transform]) -> Transform {
         link.parent.map_or(self.stance().to_figure, |parent| placed[parent])
     }
-}
-
-fn reciprocal(scale: Vec3) -> Vec3 {
-    scale.to_array().map(|factor| if factor.is_normal() { 1.0 / factor } else { 0.0 }).into()
 }

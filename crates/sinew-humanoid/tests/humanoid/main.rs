@@ -2,4 +2,8 @@
 
 mod corpus;
 mod detection;
+mod mirroring;
+mod motion;
+mod muscles;
 mod person;
+mod retargeting;
