@@ -10,7 +10,7 @@ pub enum WarningKind {
     LateStart,
     /// Vertices of a skinned mesh had no weights.
     UnweightedVertices,
-    /// A texture could not be read; the base colour shows alone.
+    /// A texture could not be read.
     MissingTexture,
     /// A skin asks for dual quaternions, and Sinew skins linearly.
     DualQuaternion,

@@ -13,15 +13,16 @@ use crate::resolver::file_name;
 pub(super) fn read_all(scene: &Scene, import: &Import) -> Vec<Material> {
     let mut images = BTreeMap::new();
     let read = |material: &ufbx::Material| {
-        let texture = texture(material).and_then(|texture| {
+        let named = texture(material);
+        let texture = named.and_then(|texture| {
             let place = format!("material `{}`", material.element.name);
             let warn = |error: &Error| import.warn_of_texture(place, error);
             let load = || image(scene, texture, import).inspect_err(warn).ok().map(Arc::new);
             images.entry(texture.file_index).or_insert_with(load).clone()
         });
-        // In FBX a texture takes the colour's place.
+        // In FBX a texture takes the colour's place, so that is often left black.
         let (map, color) = (&material.pbr.base_color, material.pbr.base_color.value_vec4);
-        let tinted = map.has_value && texture.is_none();
+        let tinted = map.has_value && named.is_none();
         let base_color = if tinted { [color.x, color.y, color.z, 1.0] } else { [1.0; 4] };
         let base_color = base_color.map(|c| c as f32);
         Material { name: material.element.name.to_string(), base_color, texture }

@@ -5,7 +5,7 @@ use ufbx::{Node, SkinDeformer};
 
 use super::nodes::Nodes;
 use super::{affine, id};
-use crate::model::{Import, settle_weights};
+use crate::model::{Import, pulls, settle_weights};
 use crate::{Error, WarningKind};
 
 /// The skin of the node at `joint`. Vertices that no bone moves stay with their mesh, as they do in
@@ -46,7 +46,7 @@ fn weights(deformer: &SkinDeformer, vertex: usize) -> impl Iterator<Item = Influ
         joint: narrow(w.cluster_index as usize),
         weight: w.weight as f32,
     };
-    own.into_iter().flatten().map(influence).filter(|influence| influence.weight > 0.0)
+    own.into_iter().flatten().map(influence).filter(pulls)
 }
 
 fn narrow(index: usize) -> u16 {

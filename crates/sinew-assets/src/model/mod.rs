@@ -24,7 +24,7 @@ pub(crate) use import::Import;
 pub use settings::{Attribute, Axis, ImportSettings};
 pub(crate) use shading::{tangent, unit_or};
 pub(crate) use space::rescale;
-pub(crate) use weights::{merge_repeats, normalize_weights, settle_weights};
+pub(crate) use weights::{merge_repeats, normalize_weights, pulls, settle_weights};
 
 use crate::{Error, FolderResolver, Resolver, Warning, files};
 

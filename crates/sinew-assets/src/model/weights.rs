@@ -55,6 +55,7 @@ pub(crate) fn merge_repeats(vertex: &mut [Influence]) {
     }
 }
 
-fn pulls(influence: &Influence) -> bool {
-    influence.weight > 0.0
+/// Whether it has a usable weight.
+pub(crate) fn pulls(influence: &Influence) -> bool {
+    influence.weight > 0.0 && influence.weight.is_finite()
 }

@@ -105,7 +105,7 @@ fn vertices_that_no_bone_moves_stay_with_their_mesh() {
 }
 
 #[test]
-fn a_texture_is_found_in_the_usual_places_and_otherwise_the_colour_shows() {
+fn a_texture_is_found_in_the_usual_places_but_not_outside() {
     let material = |path| {
         let resolver = MemoryResolver::new().with(path, "picture");
         let imported = read_model(&fixture("arm.fbx"), "a/arm.fbx", &resolver, &settings(|_| ()));
@@ -115,7 +115,13 @@ fn a_texture_is_found_in_the_usual_places_and_otherwise_the_colour_shows() {
         assert_eq!(material(path).texture.unwrap().bytes, b"picture");
     }
     let outside = material("../art/sleeve.png");
-    assert_eq!((outside.texture, outside.base_color), (None, [0.5, 0.25, 1.0, 1.0]));
+    assert_eq!((outside.texture, outside.base_color), (None, [1.0; 4]));
+}
+
+#[test]
+fn the_colour_counts_only_where_no_texture_is_named() {
+    let model = arm(&[(r#"C: "OP",22,21, "DiffuseColor""#, "")]).model;
+    assert_eq!(model.materials[0].base_color, [0.5, 0.25, 1.0, 1.0]);
 }
 
 #[test]

@@ -100,6 +100,13 @@ fn a_vertex_without_weights_follows_its_first_joint_with_a_warning() {
 }
 
 #[test]
+fn weights_that_are_no_numbers_or_negative_count_as_none() {
+    let weights = [f32::INFINITY, f32::NAN, -1.0, 0.5];
+    let gltf = skinned(&[[0.0; 3], [24.0, 0.0, 0.0]], &[([0, 0, 0, 1], weights)]);
+    assert_near(Posed::of(&gltf.read().unwrap().model, 0.0).vertices[0][0], [24.0, 0.0, 0.0]);
+}
+
+#[test]
 fn a_fifth_influence_counts() {
     let bones = [[0.0; 3], [0.0; 3], [0.0; 3], [0.0; 3], [1.0, 0.0, 0.0]];
     let sets = [([0, 1, 2, 3], [0.05; 4]), ([4, 0, 0, 0], [0.8, 0.0, 0.0, 0.0])];
