@@ -11,6 +11,9 @@ pub(crate) struct Visit {
     pub joint: u16,
     pub lane: u16,
     pub depth: u16,
+    pub rest_translation: Vec3,
+    /// `None` for the usual scale of 1.
+    pub rest_scale: Option<Vec3>,
 }
 
 #[derive(Debug)]
@@ -108,7 +111,14 @@ fn depth_first(joints: &[Joint], lane_of_joint: &[u16]) -> Vec<Visit> {
     }
     let mut visits = Vec::with_capacity(joints.len());
     while let Some((joint, depth)) = pending.pop() {
-        visits.push(Visit { joint: joint as u16, lane: lane_of_joint[joint], depth });
+        let rest = joints[joint].rest;
+        visits.push(Visit {
+            joint: joint as u16,
+            lane: lane_of_joint[joint],
+            depth,
+            rest_translation: rest.translation,
+            rest_scale: Some(rest.scale).filter(|&scale| scale != Vec3::ONE),
+        });
         pending.extend(children[joint].iter().map(|&child| (child, depth + 1)));
     }
     visits

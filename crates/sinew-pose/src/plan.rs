@@ -63,7 +63,7 @@ impl Layer {
     #[inline]
     #[must_use]
     pub fn inertial(self, started: f64, seconds: f32) -> Self {
-        Self { inertia: Some(Inertia { started, seconds }), ..self }
+        Self { inertia: (seconds > 0.0).then_some(Inertia { started, seconds }), ..self }
     }
 }
 
@@ -116,7 +116,7 @@ impl Sample {
         Self { source, time: 0.0, weight: usable(weight), mask: None, holds: false }
     }
 
-    /// Restricts a clip's sample to a mask; what it blocks counts as not claimed.
+    /// Restricts the sample to a mask; what it blocks counts as not claimed.
     #[inline]
     #[must_use]
     pub fn masked(self, mask: impl Into<Option<MaskId>>) -> Self {
@@ -203,10 +203,14 @@ impl Plan {
     }
 
     #[inline]
-    pub(crate) fn layers(&self) -> impl Iterator<Item = (&Layer, &[Sample])> {
-        self.layers.iter().enumerate().map(|(index, (layer, first))| {
-            let end = self.layers.get(index + 1).map_or(self.samples.len(), |(_, next)| *next);
-            (layer, &self.samples[*first..end])
-        })
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<(&Layer, &[Sample])> {
+        let (layer, first) = self.layers.get(index)?;
+        let end = self.layers.get(index + 1).map_or(self.samples.len(), |(_, next)| *next);
+        Some((layer, &self.samples[*first..end]))
     }
 }

@@ -1,6 +1,6 @@
 //! A character's local pose, and batches of eight.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use crate::channels::{Channels, LANES};
 use crate::evaluate::{Evaluator, Scratch};
@@ -62,9 +62,8 @@ impl Pose {
         if self.rig != *library.rig() {
             *self = Self::new(library.rig());
         }
-        dispatch!(self.level, simd => {
-            Evaluator::new(simd, library, history, &mut self.scratch).run(plan, history, &mut self.channels);
-        });
+        let mut evaluator = Evaluator::new(self.level, library, history, &mut self.scratch);
+        evaluator.run(plan, history, &mut self.channels);
     }
 
     /// Returns to the rest pose.
@@ -108,7 +107,7 @@ impl Pose {
     /// Unless `out` has one matrix per joint.
     pub fn write_model_matrices(&self, out: &mut [Affine]) {
         assert_eq!(out.len(), self.rig.joints().len(), "`out` needs one matrix per joint");
-        dispatch!(self.level, simd => hierarchy::local_to_model(simd, self.rig.layout(), &self.channels, out));
+        hierarchy::local_to_model(self.level, self.rig.layout(), &self.channels, out);
     }
 
     /// Like [`Pose::write_model_matrices`], into a new vector.
@@ -154,9 +153,13 @@ impl PoseBatch {
         if out.len() == LANES * joints && self.poses.iter().all(|pose| pose.rig == self.rig) {
             let (layout, poses) =
                 (self.rig.layout(), self.poses.each_ref().map(|pose| &pose.channels));
-            dispatch!(self.poses[0].level, simd => {
-                hierarchy::local_to_model_batch(simd, layout, poses, &mut self.scratch, out);
-            });
+            hierarchy::local_to_model_batch(
+                self.poses[0].level,
+                layout,
+                poses,
+                &mut self.scratch,
+                out,
+            );
         } else {
             for (pose, out) in self.poses.iter().zip(out.chunks_mut(joints.max(1))) {
                 pose.write_model_matrices(out);

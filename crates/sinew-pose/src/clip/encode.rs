@@ -1,13 +1,13 @@
 //! Choosing how many bits each track gets, and checking the result.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::frames::{Frames, PackedQuats, QUANTA, RowRange, Tracks};
 use super::refine::probe_times;
 use super::source::{Instant, Source};
 use super::timeline::Timeline;
 use crate::channels::{Channels, LANES, QuatRows, Row, Weights};
-use crate::kernels::sample::{Even, accumulate};
+use crate::kernels::blend::Blender;
 
 /// The part of the tolerance that any one property may use, for each attempt. Errors add up along
 /// a chain in ways that only measuring shows; the last attempt stores everything exactly.
@@ -23,7 +23,8 @@ const STILL: f32 = 0.01;
 const MARGIN: f32 = 0.95;
 
 /// The smallest encoding that is within the tolerance, and its measured error.
-pub(super) fn encode(source: &Source, instants: &[Instant]) -> (Frames, f32) {
+/// `None` if the motion overflows.
+pub(super) fn encode(source: &Source, instants: &[Instant]) -> Option<(Frames, f32)> {
     let poses = stored_poses(source, instants);
     let timeline = Timeline::new(instants.iter().map(|instant| instant.time).collect());
     let leverage = source.leverage();
@@ -36,12 +37,12 @@ pub(super) fn encode(source: &Source, instants: &[Instant]) -> (Frames, f32) {
     let mut best = attempt(ATTEMPTS[0]);
     for share in &ATTEMPTS[1..] {
         if let Some(error) = measure(source, &best, instants, limit) {
-            return (best, error);
+            return Some((best, error));
         }
         best = attempt(*share);
     }
-    let error = measure(source, &best, instants, f32::INFINITY).unwrap_or(f32::INFINITY);
-    (best, error)
+    let error = measure(source, &best, instants, f32::MAX)?;
+    Some((best, error))
 }
 
 /// Every frame's numbers, each rotation on the same side as the one before.
@@ -64,9 +65,10 @@ fn measure(source: &Source, frames: &Frames, instants: &[Instant], limit: f32) -
     let on_frames =
         instants.iter().filter(|instant| instant.after_jump).map(|instant| instant.time);
     let mut sampled = source.rig.layout().rest.clone();
+    let origin = Channels::zeros(sampled.rotations.len(), sampled.linear.len());
+    let blender = Blender { level: Level::new(), rest: &origin, rows: &[] };
     between.chain(on_frames).try_fold(0_f32, |worst, time| {
-        sampled.linear.fill(Row::ZERO);
-        dispatch!(Level::new(), simd => accumulate(simd, frames, time, Even::<true>(1.0), &mut sampled));
+        blender.set_to_clips(&mut sampled, std::iter::once((frames, time, 1.0)));
         let error = source.error(&source.to_pose(&sampled), Instant::at(time));
         (error <= limit).then_some(worst.max(error))
     })

@@ -62,7 +62,10 @@ impl Clip {
 
     fn compress(source: &Source) -> Result<Self, Error> {
         let instants = refine::choose_frames(source)?;
-        let (frames, max_error) = encode::encode(source, &instants);
+        let (frames, max_error) = encode::encode(source, &instants).ok_or_else(|| {
+            let problem = "its poses overflow 32-bit numbers; check its positions and scales";
+            Error::invalid(format!("clip `{}`", source.raw.name), problem)
+        })?;
         Ok(Self(Arc::new(ClipData {
             frames,
             rig: source.rig.clone(),

@@ -7,6 +7,9 @@ use crate::{Affine, Error, KeyValue, Quat, RawClip, Rig, Track, Transform, Vec3}
 /// The error in a morph weight that counts as the whole tolerance.
 const MORPH_ERROR: f32 = 2.5e-4;
 
+/// The least error that can be asked of a number, as a part of its size.
+const RESOLUTION: f32 = 16.0 * f32::EPSILON;
+
 /// Where to probe between two frames. Interpolating a turn linearly errs most at the outer two.
 pub(super) const PROBES: [f32; 3] = [0.211, 0.5, 0.789];
 
@@ -146,7 +149,7 @@ impl<'a> Source<'a> {
             let change = stored.transform(self.rig.layout().lane(joint));
             Transform {
                 translation: origin.translation + change.translation,
-                rotation: self.rotation_origin(origin) * change.rotation.normalize(),
+                rotation: self.rotation_origin(origin) * change.rotation,
                 scale: origin.scale + change.scale,
             }
         });
@@ -185,7 +188,8 @@ impl<'a> Source<'a> {
         self.rig.layout().weights(per_joint, per_morph)
     }
 
-    /// How far `pose` is from the source at `instant`, leaving out what `f32` cannot resolve.
+    /// How far `pose` is from the source at `instant`, or NaN if either overflows. Where `f32`
+    /// cannot resolve the tolerance, what it can resolve counts as the tolerance.
     pub(super) fn error(&self, pose: &PlainPose, instant: Instant) -> f32 {
         let exact = self.pose(instant);
         let matrices = |pose: &PlainPose| self.rig.model_matrices(pose.joints.iter().copied());
@@ -199,11 +203,15 @@ impl<'a> Source<'a> {
                     .max(shift.dot(shift) + swing.dot(swing) + 2.0 * shift.dot(swing).abs());
                 magnitude = magnitude.max(axis_b.dot(axis_b).sqrt() * reach);
             }
-            worst = worst.max(distance.sqrt() - magnitude * 4.0 * f32::EPSILON);
+            if !shift.is_finite() {
+                return f32::NAN;
+            }
+            worst = worst.max(distance.sqrt() / (magnitude * RESOLUTION / self.max_error).max(1.0));
         }
         let morphs = pose.morphs.iter().zip(&exact.morphs);
-        let morph_error = |(a, b): (&f32, &f32)| (a - b).abs() - b.abs() * 4.0 * f32::EPSILON;
-        morphs.map(|pair| morph_error(pair) * self.max_error / MORPH_ERROR).fold(worst, f32::max)
+        let morph_error =
+            |(a, b): (&f32, &f32)| (a - b).abs() / MORPH_ERROR.max(b.abs() * RESOLUTION);
+        morphs.map(|pair| morph_error(pair) * self.max_error).fold(worst, f32::max)
     }
 }
 

@@ -2,17 +2,14 @@
 
 mod remember;
 
-use fearless_simd::Simd;
+use fearless_simd::Level;
 
 use crate::channels::{Blend, Channels, Weights};
 use crate::history::LayerHistory;
-use crate::kernels::blend;
-use crate::kernels::sample::{Even, accumulate};
+use crate::kernels::blend::{Blender, ROUNDING};
+use crate::kernels::sample::Share;
 use crate::plan::Source;
-use crate::{BlendMode, History, Layer, Library, Plan, Sample};
-
-/// Weights that sum to within this of 1 have no shortfall worth a pass over the joints.
-const WHOLE: f32 = 1.0 - 1e-6;
+use crate::{BlendMode, History, Layer, Library, MaskId, Plan, Sample};
 
 /// Working space, sized for one rig.
 #[derive(Clone, Debug)]
@@ -31,19 +28,15 @@ impl Scratch {
     }
 }
 
-pub(crate) struct Evaluator<'a, S> {
-    simd: S,
+pub(crate) struct Evaluator<'a> {
+    blender: Blender<'a>,
     library: &'a Library,
-    rest: &'a Channels,
-    /// The linear rows that can leave the rest pose.
-    rows: &'a [u32],
     scratch: &'a mut Scratch,
 }
 
-impl<'a, S: Simd> Evaluator<'a, S> {
-    #[inline(always)]
+impl<'a> Evaluator<'a> {
     pub(crate) fn new(
-        simd: S,
+        level: Level,
         library: &'a Library,
         history: &History,
         scratch: &'a mut Scratch,
@@ -51,123 +44,102 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         let layout = library.rig().layout();
         // Stored poses may come from clips that the library no longer has.
         let rows = if history.is_empty() { library.live_rows() } else { &layout.all_rows };
-        Self { simd, library, rest: &layout.rest, rows, scratch }
+        Self { blender: Blender { level, rest: &layout.rest, rows }, library, scratch }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run(&mut self, plan: &Plan, history: &mut History, pose: &mut Channels) {
         history.turn_to(plan.clock);
-        let mut layers = plan.layers().enumerate().peekable();
-        match layers.next_if(|(_, (layer, samples))| is_plain(layer, samples, history.layer(0))) {
-            Some((_, (_, samples))) => self.sum_into_pose(samples, pose),
-            None => pose.copy_from(self.rest),
-        }
-        let mut is_sharing = false;
-        while let Some((index, (layer, samples))) = layers.next() {
-            let past = history.layer_mut(index);
-            if past.is_none()
-                && layer.mode != BlendMode::Shared
-                && (layer.weight == 0.0 || samples.is_empty())
-            {
-                continue;
+        let first_unapplied = match plan.get(0) {
+            Some((layer, samples)) if is_plain(layer, samples, history.layer(0)) => {
+                self.set_to_clips(samples, pose);
+                1
             }
-            self.sum_layer(samples, past.as_deref());
-            if let Some(past) = past {
-                self.remember(index, (layer, samples), plan.clock, past, pose);
+            _ => {
+                pose.copy_from(self.blender.rest);
+                0
             }
-            if layer.mode == BlendMode::Shared {
-                self.share(is_sharing);
-                is_sharing =
-                    layers.peek().is_some_and(|(_, (next, _))| next.mode == BlendMode::Shared);
-                if !is_sharing {
-                    self.apply_shared(pose);
-                }
-            } else {
-                self.apply(layer, pose);
-            }
+        };
+        for index in first_unapplied..plan.layer_count() {
+            self.run_layer(plan, index, history.layer_mut(index), pose);
         }
         if let Some(past) = history.layer_mut(0) {
             self.remember_final(past, plan.clock, pose);
         }
     }
 
-    /// The commonest case needs no claims: over the rest pose, a clip that lacks a property
-    /// contributes the rest value that it stores for it.
-    #[inline(always)]
-    fn sum_into_pose(&self, samples: &[Sample], pose: &mut Channels) {
-        pose.linear.copy_from_slice(&self.rest.linear);
-        let mut total = 0.0;
-        for sample in samples {
-            let Source::Clip(clip) = sample.source else { continue };
-            let frames = self.library.clip(clip).frames();
-            if total == 0.0 {
-                accumulate(self.simd, frames, sample.time, Even::<true>(sample.weight), pose);
-            } else {
-                accumulate(self.simd, frames, sample.time, Even::<false>(sample.weight), pose);
-            }
-            total += sample.weight;
+    fn set_to_clips(&self, samples: &[Sample], pose: &mut Channels) {
+        let clips = samples.iter().filter_map(|sample| match sample.source {
+            Source::Clip(id) => Some((self.library.clip(id).frames(), sample.time, sample.weight)),
+            _ => None,
+        });
+        self.blender.set_to_clips(pose, clips);
+    }
+
+    fn run_layer(
+        &mut self,
+        plan: &Plan,
+        index: usize,
+        past: Option<&mut LayerHistory>,
+        pose: &mut Channels,
+    ) {
+        let Some((layer, samples)) = plan.get(index) else { return };
+        let is_idle = layer.weight == 0.0 || samples.is_empty();
+        if is_idle && past.is_none() && layer.mode != BlendMode::Shared {
+            return;
         }
-        let shortfall = if total < WHOLE { 1.0 - total } else { 0.0 };
-        blend::finish(self.simd, &mut pose.rotations, &self.rest.rotations, shortfall);
+        self.sum_layer(samples, past.as_deref());
+        if let Some(past) = past {
+            self.remember(index, (layer, samples), plan.clock, past, pose);
+        }
+        let (sum, share) = (&self.scratch.layer, self.share(layer.weight, layer.mask));
+        let is_shared = |index| plan.get(index).is_some_and(|(l, _)| l.mode == BlendMode::Shared);
+        match layer.mode {
+            BlendMode::Override => self.blender.apply_override(pose, sum, share),
+            BlendMode::Additive => self.blender.apply_additive(pose, sum, share),
+            BlendMode::Shared => {
+                self.take_share(index.checked_sub(1).is_some_and(is_shared));
+                if !is_shared(index + 1) {
+                    self.apply_shared(pose);
+                }
+            }
+        }
     }
 
     /// Leaves the weighted sum of `samples` in the scratch layer.
-    #[inline(always)]
     pub(crate) fn sum_layer(&mut self, samples: &[Sample], past: Option<&LayerHistory>) {
-        let (simd, rows, sum) = (self.simd, self.rows, &mut self.scratch.layer);
-        blend::clear(sum, rows);
+        self.blender.clear(&mut self.scratch.layer);
         for sample in samples {
-            let weight = Even::<false>(sample.weight);
+            let (share, sum) = (self.share(sample.weight, sample.mask), &mut self.scratch.layer);
             if let Source::Clip(clip) = sample.source {
-                let clip = (self.library.clip(clip).frames(), sample.time);
-                match sample.mask.map(|mask| self.library.mask(mask)) {
-                    Some(mask) => blend::add_clip(simd, sum, rows, clip, (weight, mask)),
-                    None => blend::add_clip(simd, sum, rows, clip, weight),
-                }
+                self.blender.add_clip(sum, self.library.clip(clip).frames(), sample.time, share);
             } else if let Some(stored) = past.and_then(|past| past.stored(sample.source)) {
-                blend::add_blend(simd, sum, rows, stored, weight);
+                self.blender.add_blend(sum, stored, share);
             }
         }
     }
 
-    #[inline(always)]
-    fn apply(&self, layer: &Layer, pose: &mut Channels) {
-        let (simd, rows, sum) = (self.simd, self.rows, &self.scratch.layer);
-        let weight = Even::<false>(layer.weight);
-        match (layer.mode, layer.mask.map(|mask| self.library.mask(mask))) {
-            (BlendMode::Additive, Some(mask)) => {
-                blend::apply_additive(simd, pose, rows, sum, (weight, mask))
-            }
-            (BlendMode::Additive, None) => blend::apply_additive(simd, pose, rows, sum, weight),
-            (_, Some(mask)) => {
-                blend::apply_override(simd, pose, self.rest, rows, sum, (weight, mask))
-            }
-            (_, None) => blend::apply_override(simd, pose, self.rest, rows, sum, weight),
-        }
+    fn share(&self, weight: f32, mask: Option<MaskId>) -> Share<'a> {
+        Share::masked(weight, mask.map(|mask| self.library.mask(mask)))
     }
 
     /// Lets the scratch layer take its share of each property, and those below it what is left.
-    #[inline(always)]
-    fn share(&mut self, has_layers_below: bool) {
+    fn take_share(&mut self, has_layers_below: bool) {
         let Scratch { layer, shared, factors } = &mut *self.scratch;
         factors.update(&layer.claimed, |_, claimed| 1.0 / claimed.max(1.0));
-        blend::scale(self.simd, layer, self.rows, &*factors);
+        self.blender.scale(layer, Share::masked(1.0, &*factors));
         if has_layers_below {
             factors.update(&layer.claimed, |_, claimed| (1.0 - claimed).max(0.0));
-            blend::add_blend(self.simd, layer, self.rows, shared, &*factors);
+            self.blender.add_blend(layer, shared, Share::masked(1.0, &*factors));
         }
         std::mem::swap(layer, shared);
     }
 
-    #[inline(always)]
     fn apply_shared(&mut self, pose: &mut Channels) {
         let Scratch { shared, factors, .. } = &mut *self.scratch;
-        factors.update(
-            &shared.claimed,
-            |_, claimed| if claimed > 1e-12 { 1.0 / claimed } else { 0.0 },
-        );
-        blend::scale(self.simd, shared, self.rows, &*factors);
-        blend::apply_override(self.simd, pose, self.rest, self.rows, shared, Even::<false>(1.0));
+        factors.update(&shared.claimed, |_, sum| if sum > 1e-12 { 1.0 / sum } else { 0.0 });
+        self.blender.scale(shared, Share::masked(1.0, &*factors));
+        self.blender.apply_override(pose, shared, Share::even(1.0));
     }
 }
 
@@ -180,6 +152,6 @@ fn is_plain(layer: &Layer, samples: &[Sample], past: Option<&LayerHistory>) -> b
     *layer == Layer::default()
         && samples.iter().all(is_whole_clip)
         && total > 0.0
-        && total <= 2.0 - WHOLE
+        && total <= 1.0 + ROUNDING
         && past.is_none_or(|past| past.motion.is_none())
 }

@@ -1,21 +1,17 @@
 //! The parts of evaluation that read and write a character's history.
 
-use fearless_simd::Simd;
-
 use super::{Evaluator, Scratch};
 use crate::channels::{Blend, Channels};
 use crate::history::{LayerHistory, Motion};
-use crate::kernels::blend;
-use crate::kernels::sample::Even;
+use crate::kernels::sample::Share;
 use crate::plan::{Inertia, Source};
 use crate::{BlendMode, Layer, Sample};
 
 /// A pose older than this many seconds is not on screen any more, so there is no switch to hide.
 const STALE: f64 = 0.5;
 
-impl<S: Simd> Evaluator<'_, S> {
+impl Evaluator<'_> {
     /// Completes the scratch layer from the layer's past, and records it. `below` is the pose so far.
-    #[inline(always)]
     pub(super) fn remember(
         &mut self,
         index: usize,
@@ -43,25 +39,22 @@ impl<S: Simd> Evaluator<'_, S> {
             output.copy_from(&self.scratch.layer);
             if layer.mode != BlendMode::Additive {
                 output.sum.copy_from(below);
-                let (sum, whole) = (&self.scratch.layer, Even::<false>(1.0));
-                blend::apply_override(self.simd, &mut output.sum, self.rest, self.rows, sum, whole);
-                claim_whole_pose(output, self.rest);
+                self.blender.apply_override(&mut output.sum, &self.scratch.layer, Share::even(1.0));
+                claim_whole_pose(output, self.blender.rest);
             }
         }
     }
 
     /// The first layer's last value is the final pose, after all layers.
-    #[inline(always)]
     pub(super) fn remember_final(&self, past: &mut LayerHistory, clock: f64, pose: &Channels) {
         if let Some(values) = &mut past.values {
             let output = values.record(clock);
             output.sum.copy_from(pose);
-            claim_whole_pose(output, self.rest);
+            claim_whole_pose(output, self.blender.rest);
         }
     }
 
     /// Fills what the holding samples leave of `share` with the last values.
-    #[inline(always)]
     fn hold(&mut self, is_first: bool, share: f32, samples: &[Sample], past: &LayerHistory) {
         let Some(previous) = past.stored(Source::Previous) else { return };
         let Scratch { layer, factors, .. } = &mut *self.scratch;
@@ -78,12 +71,11 @@ impl<S: Simd> Evaluator<'_, S> {
         if !is_first {
             factors.update(&layer.claimed, |left, claimed| if claimed > 0.0 { left } else { 0.0 });
         }
-        blend::add_blend(self.simd, layer, self.rows, previous, &*factors);
+        self.blender.add_blend(layer, previous, Share::masked(1.0, &*factors));
     }
 
     /// Blends in the motion from before a switch, carried on at a dying speed. It starts at full
     /// weight and leaves smoothly, so neither pose nor velocity jumps.
-    #[inline(always)]
     fn coast(&mut self, inertia: Inertia, clock: f64, motion: &mut Motion) {
         motion.note_switch(inertia.started);
         let progress = (clock - inertia.started) as f32 / inertia.seconds;
@@ -105,11 +97,11 @@ impl<S: Simd> Evaluator<'_, S> {
             if (a - b).abs() < 1e-3 { frames_ahead } else { 0.0 }
         });
 
-        let (simd, rows, old) = (self.simd, self.rows, 1.0 - arrived);
-        blend::scale(simd, layer, rows, Even::<false>(arrived));
-        blend::add_blend(simd, layer, rows, &last.blend, Even::<false>(old));
-        blend::add_blend(simd, layer, rows, &last.blend, (Even::<false>(old), &*factors));
-        blend::add_blend(simd, layer, rows, &before.blend, (Even::<false>(-old), &*factors));
+        let (blender, old) = (self.blender, 1.0 - arrived);
+        blender.scale(layer, Share::even(arrived));
+        blender.add_blend(layer, &last.blend, Share::even(old));
+        blender.add_blend(layer, &last.blend, Share::masked(old, &*factors));
+        blender.add_blend(layer, &before.blend, Share::masked(-old, &*factors));
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod saved;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 pub use saved::SavedHistory;
 
@@ -88,9 +88,8 @@ impl History {
         let Some(mut scratch) = self.0.as_mut().and_then(|stored| stored.scratch.take()) else {
             return;
         };
-        dispatch!(Level::new(), simd => {
-            Evaluator::new(simd, library, self, &mut scratch).sum_layer(samples, self.layer(layer));
-        });
+        Evaluator::new(Level::new(), library, self, &mut scratch)
+            .sum_layer(samples, self.layer(layer));
         if let Some(stored) = &mut self.0 {
             stored.layers[layer]
                 .frozen

@@ -3,38 +3,37 @@
 //! Both ways do the same operations in the same order, so they give the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, mask32x4, u32x8};
+use fearless_simd::{Level, f32x4, f32x8, mask32x4, mask32x8, u32x8};
 
-use super::shuffle::transpose_halves;
-use super::wide::{Matrices, Quats, Vectors};
-use crate::Affine;
+use super::dispatch;
+use super::shuffle::{spread_in_halves, transpose_halves};
+use super::wide::{Matrices, Matrix, Quats, Vectors};
 use crate::channels::{Channels, GROUP_ROWS, LANES, QuatRows, Row};
 use crate::layout::Layout;
+use crate::{Affine, Skin};
 
 /// One character: local matrices eight joints at a time, then one product per joint.
-#[inline(always)]
-pub(crate) fn local_to_model<S: Simd>(
-    simd: S,
-    layout: &Layout,
-    pose: &Channels,
-    out: &mut [Affine],
-) {
-    let groups = pose.rotations.iter().zip(pose.linear.as_chunks::<GROUP_ROWS>().0);
-    for ((rotations, rows), joints) in groups.zip(layout.joint_of_lane.chunks(LANES)) {
-        let (translation, scale) = (Vectors::load(simd, rows), Vectors::load(simd, &rows[3..]));
-        let locals = Matrices::new(translation, Quats::load(simd, rotations), scale);
-        scatter(
-            simd,
-            &locals,
-            out,
-            #[inline(always)]
-            |lane| joints.get(lane).map(|&j| j.into()),
-        );
-    }
-    for &[joint, parent] in &layout.breadth_first {
-        let (joint, parent) = (usize::from(joint), usize::from(parent));
-        out[joint] = product(simd, &out[parent], &out[joint]);
-    }
+pub(crate) fn local_to_model(level: Level, layout: &Layout, pose: &Channels, out: &mut [Affine]) {
+    dispatch!(level, simd => {
+        let groups = pose.rotations.iter().zip(pose.linear.as_chunks::<GROUP_ROWS>().0);
+        for ((rotations, rows), joints) in groups.zip(layout.joint_of_lane.chunks(LANES)) {
+            let (translation, scale) = (Vectors::load(simd, rows), Vectors::load(simd, &rows[3..]));
+            let locals = Matrices::new(translation, Quats::load(simd, rotations)).scaled(scale);
+            scatter(simd, &locals, out, |lane| joints.get(lane).map(|&joint| joint.into()));
+        }
+        for &[joint, parent] in &layout.breadth_first {
+            let (joint, parent) = (usize::from(joint), usize::from(parent));
+            product(simd, &out[parent], &out[joint]).store(&mut out[joint]);
+        }
+    })
+}
+
+pub(crate) fn palette(level: Level, skin: &Skin, model_matrices: &[Affine], out: &mut [Affine]) {
+    dispatch!(level, simd => {
+        for ((out, &joint), bind) in out.iter_mut().zip(&skin.joints).zip(&skin.inverse_binds) {
+            product(simd, &model_matrices[joint], bind).store(out);
+        }
+    })
 }
 
 /// Writes each lane's matrix to the index that `place` gives for it, if any.
@@ -45,31 +44,34 @@ fn scatter<S: Simd>(
     out: &mut [Affine],
     place: impl Fn(usize) -> Option<usize>,
 ) {
-    let rows = [matrices.row(simd, 0), matrices.row(simd, 1), matrices.row(simd, 2)];
-    for (lane, ((a, b), c)) in rows[0].into_iter().zip(rows[1]).zip(rows[2]).enumerate() {
-        let (a, b, c) = (a.split(), b.split(), c.split());
+    let [x, y, z] = [matrices.row(simd, 0), matrices.row(simd, 1), matrices.row(simd, 2)];
+    for lane in 0..4 {
+        let (x, y, z) = (x[lane].split(), y[lane].split(), z[lane].split());
         if let Some(index) = place(lane) {
-            out[index].rows = [a.0.to_array(), b.0.to_array(), c.0.to_array()];
+            Matrix(x.0.combine(y.0), z.0).store(&mut out[index]);
         }
         if let Some(index) = place(lane + 4) {
-            out[index].rows = [a.1.to_array(), b.1.to_array(), c.1.to_array()];
+            Matrix(x.1.combine(y.1), z.1).store(&mut out[index]);
         }
     }
 }
 
 /// `a * b`, with the same bits as the scalar product.
 #[inline(always)]
-pub(crate) fn product<S: Simd>(simd: S, a: &Affine, b: &Affine) -> Affine {
+fn product<S: Simd>(simd: S, a: &Affine, b: &Affine) -> Matrix<S> {
     let [x, y, z] = &b.rows;
     let (x, y) = (f32x4::load_array_ref(simd, x), f32x4::load_array_ref(simd, y));
     let z = f32x4::load_array_ref(simd, z);
-    let is_translation = mask32x4::from_bitmask(simd, 0b1000);
-    let mut out = Affine::IDENTITY;
-    for (out, row) in out.rows.iter_mut().zip(&a.rows) {
-        let turned = x * row[0] + y * row[1] + z * row[2];
-        *out = is_translation.select(turned + f32x4::load_array_ref(simd, row), turned).to_array();
-    }
-    out
+    let Matrix(upper, lower) = Matrix::load(simd, a);
+    let turned_upper = x.combine(x) * spread_in_halves(upper, 0)
+        + y.combine(y) * spread_in_halves(upper, 1)
+        + z.combine(z) * spread_in_halves(upper, 2);
+    let turned_lower = x * a.rows[2][0] + y * a.rows[2][1] + z * a.rows[2][2];
+    // Only the last column takes `a`'s translation.
+    Matrix(
+        mask32x8::from_bitmask(simd, 0b1000_1000).select(turned_upper + upper, turned_upper),
+        mask32x4::from_bitmask(simd, 0b1000).select(turned_lower + lower, turned_lower),
+    )
 }
 
 /// Working space for [`local_to_model_batch`], in which a lane is a character.
@@ -99,34 +101,41 @@ impl BatchScratch {
 }
 
 /// Eight characters, one per lane. `out` takes each character's matrices in turn.
-#[inline(always)]
-pub(crate) fn local_to_model_batch<S: Simd>(
-    simd: S,
+pub(crate) fn local_to_model_batch(
+    level: Level,
     layout: &Layout,
     poses: [&Channels; LANES],
     scratch: &mut BatchScratch,
     out: &mut [Affine],
 ) {
-    gather(simd, layout, poses, scratch);
+    dispatch!(level, simd => gather(simd, layout, poses, scratch));
+    dispatch!(level, simd => walk(simd, layout, scratch, out));
+}
+
+#[inline(always)]
+fn walk<S: Simd>(simd: S, layout: &Layout, scratch: &mut BatchScratch, out: &mut [Affine]) {
     let joints = layout.depth_first.len();
+    let BatchScratch { rotations, vectors: [translations, scales], departs, ancestors } = scratch;
+    let (rotations, translations) = (&rotations[..], &translations[..]);
+    let (scales, departs, ancestors) = (&scales[..], &departs[..], &mut ancestors[..]);
     for visit in &layout.depth_first {
         let (lane, depth) = (usize::from(visit.lane), usize::from(visit.depth));
-        let translation = gathered_vector(simd, layout, scratch, lane, 0);
-        let scale = gathered_vector(simd, layout, scratch, lane, 1);
-        let mut model =
-            Matrices::new(translation, Quats::load(simd, &scratch.rotations[lane]), scale);
-        if depth > 0 {
-            model = Matrices::load(simd, &scratch.ancestors[depth - 1]) * model;
+        let [is_moved, is_scaled] = departs[lane / LANES];
+        let translation = match is_moved {
+            true => Vectors::load(simd, &translations[lane]),
+            false => Vectors::splat(simd, visit.rest_translation),
+        };
+        let mut model = Matrices::new(translation, Quats::load(simd, &rotations[lane]));
+        if is_scaled {
+            model = model.scaled(Vectors::load(simd, &scales[lane]));
+        } else if let Some(scale) = visit.rest_scale {
+            model = model.scaled(Vectors::splat(simd, scale));
         }
-        model.store(&mut scratch.ancestors[depth]);
-        let joint = usize::from(visit.joint);
-        scatter(
-            simd,
-            &model,
-            out,
-            #[inline(always)]
-            |character| Some(character * joints + joint),
-        );
+        if depth > 0 {
+            model = Matrices::load(simd, &ancestors[depth - 1]) * model;
+        }
+        model.store(&mut ancestors[depth]);
+        scatter(simd, &model, out, |character| Some(character * joints + usize::from(visit.joint)));
     }
 }
 
@@ -151,23 +160,6 @@ fn gather<S: Simd>(
             }
         }
     }
-}
-
-/// A joint's translation (`kind` 0) or scale (1) in all eight characters.
-#[inline(always)]
-fn gathered_vector<S: Simd>(
-    simd: S,
-    layout: &Layout,
-    scratch: &BatchScratch,
-    lane: usize,
-    kind: usize,
-) -> Vectors<S> {
-    if scratch.departs[lane / LANES][kind] {
-        return Vectors::load(simd, &scratch.vectors[kind][lane]);
-    }
-    let [x, y, z] = &layout.rest.linear.as_chunks::<3>().0[lane / LANES * 2 + kind];
-    let (x, y, z) = (x.0[lane % LANES], y.0[lane % LANES], z.0[lane % LANES]);
-    Vectors([f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z)])
 }
 
 #[inline(always)]

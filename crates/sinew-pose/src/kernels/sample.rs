@@ -8,69 +8,93 @@ use super::wide::Quats;
 use crate::channels::{Channels, QuatRows, Row, Weights};
 use crate::clip::{Frames, PackedQuats, QUANTA};
 
-/// How much of a sample each property takes.
-pub(crate) trait Share: Copy {
-    /// Whether the sum's rotations hold nothing yet, and are to be overwritten.
-    const REPLACES: bool = false;
-    fn of_rotations<S: Simd>(self, simd: S, group: usize) -> f32x8<S>;
-    fn of_row<S: Simd>(self, simd: S, row: usize) -> f32x8<S>;
-}
-
-/// The same weight for all, claimed or not: a clip holds the rest pose where it claims nothing.
+/// How much of a sample or a layer each property takes.
 #[derive(Clone, Copy)]
-pub(crate) struct Even<const FIRST: bool>(pub f32);
+pub(crate) struct Share<'a> {
+    weight: f32,
+    mask: Option<&'a Weights>,
+    claims: Option<&'a Weights>,
+}
 
-impl<const FIRST: bool> Share for Even<FIRST> {
-    const REPLACES: bool = FIRST;
-
+impl<'a> Share<'a> {
     #[inline(always)]
-    fn of_rotations<S: Simd>(self, simd: S, _: usize) -> f32x8<S> {
-        f32x8::splat(simd, self.0)
+    pub(crate) fn even(weight: f32) -> Self {
+        Self::masked(weight, None)
     }
 
     #[inline(always)]
-    fn of_row<S: Simd>(self, simd: S, _: usize) -> f32x8<S> {
-        f32x8::splat(simd, self.0)
+    pub(crate) fn masked(weight: f32, mask: impl Into<Option<&'a Weights>>) -> Self {
+        Self { weight, mask: mask.into(), claims: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_claimed(self, claims: &'a Weights) -> Self {
+        Self { claims: Some(claims), ..self }
+    }
+
+    /// The share of a group's rotations.
+    #[inline(always)]
+    pub(super) fn of_group<S: Simd>(self, simd: S, group: usize) -> f32x8<S> {
+        self.product(simd, |weights| &weights.rotations[group])
+    }
+
+    #[inline(always)]
+    pub(super) fn of_row<S: Simd>(self, simd: S, row: usize) -> f32x8<S> {
+        self.product(simd, |weights| &weights.linear[row])
+    }
+
+    #[inline(always)]
+    fn product<S: Simd>(self, simd: S, pick: impl Fn(&Weights) -> &Row) -> f32x8<S> {
+        let mut share = f32x8::splat(simd, self.weight);
+        if let Some(mask) = self.mask {
+            share *= pick(mask).load(simd);
+        }
+        if let Some(claims) = self.claims {
+            share *= pick(claims).load(simd);
+        }
+        share
     }
 }
 
-impl Share for &Weights {
-    #[inline(always)]
-    fn of_rotations<S: Simd>(self, simd: S, group: usize) -> f32x8<S> {
-        self.rotations[group].load(simd)
-    }
-
-    #[inline(always)]
-    fn of_row<S: Simd>(self, simd: S, row: usize) -> f32x8<S> {
-        self.linear[row].load(simd)
-    }
-}
-
-/// The product of two shares.
-impl<A: Share, B: Share> Share for (A, B) {
-    #[inline(always)]
-    fn of_rotations<S: Simd>(self, simd: S, group: usize) -> f32x8<S> {
-        self.0.of_rotations(simd, group) * self.1.of_rotations(simd, group)
-    }
-
-    #[inline(always)]
-    fn of_row<S: Simd>(self, simd: S, row: usize) -> f32x8<S> {
-        self.0.of_row(simd, row) * self.1.of_row(simd, row)
-    }
-}
-
-/// Adds `share` of the clip's pose at `time` to `sum`.
+/// Adds `share` of the clip's pose at `time` to `sum`. The first clip of a sum overwrites its
+/// rotations, which therefore need no clearing.
 #[inline(always)]
-pub(crate) fn accumulate<S: Simd>(
+pub(super) fn accumulate<S: Simd>(
     simd: S,
     clip: &Frames,
     time: f32,
-    share: impl Share,
+    share: Share,
+    is_first: bool,
     sum: &mut Channels,
 ) {
-    let (frame, fraction) = clip.timeline.locate(time);
-    accumulate_rotations(simd, clip, (frame, fraction), share, &mut sum.rotations);
-    accumulate_rows(simd, clip, (frame, fraction), share, &mut sum.linear);
+    let place = clip.timeline.locate(time);
+    accumulate_rotations(
+        simd,
+        clip,
+        place,
+        RotationSum { rows: &mut sum.rotations, share, is_first },
+    );
+    accumulate_rows(simd, clip, place, share, &mut sum.linear);
+}
+
+struct RotationSum<'a> {
+    rows: &'a mut [QuatRows],
+    share: Share<'a>,
+    is_first: bool,
+}
+
+impl RotationSum<'_> {
+    /// Adds a group's rotations, which `unit` brings to unit length.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, group: u32, rotations: Quats<S>, unit: f32) {
+        let weight = self.share.of_group(simd, group as usize) * unit;
+        let sum = &mut self.rows[group as usize];
+        if self.is_first {
+            (rotations * weight).store(sum);
+        } else {
+            Quats::load(simd, sum).add_aligned(rotations, weight).store(sum);
+        }
+    }
 }
 
 #[inline(always)]
@@ -78,22 +102,24 @@ fn accumulate_rotations<S: Simd>(
     simd: S,
     clip: &Frames,
     (frame, fraction): (usize, f32),
-    share: impl Share,
-    sum: &mut [QuatRows],
+    mut sum: RotationSum,
 ) {
     let later = (fraction * QUANTA + 0.5) as i32;
     let factors = i32x8::splat(simd, (later << 16) | (QUANTA as i32 - later)).bitcast();
     for (&group, from, to) in clip.packed_rotations.between(frame) {
-        let rotations = interpolate_packed(simd, from, to, factors);
-        add_rotations(simd, sum, group, rotations, 1.0 / (QUANTA * QUANTA), share);
+        sum.add(simd, group, interpolate_packed(simd, from, to, factors), 1.0 / (QUANTA * QUANTA));
     }
     let (earlier, later) = (f32x8::splat(simd, 1.0 - fraction), f32x8::splat(simd, fraction));
     for (&group, from, to) in clip.exact_rotations.between(frame) {
-        let rotations = Quats::load(simd, from) * earlier + Quats::load(simd, to) * later;
-        add_rotations(simd, sum, group, rotations, 1.0, share);
+        sum.add(
+            simd,
+            group,
+            Quats::load(simd, from) * earlier + Quats::load(simd, to) * later,
+            1.0,
+        );
     }
     for (&group, value) in clip.still_rotations.first_frame() {
-        add_rotations(simd, sum, group, Quats::load(simd, value), 1.0, share);
+        sum.add(simd, group, Quats::load(simd, value), 1.0);
     }
 }
 
@@ -116,28 +142,11 @@ fn interpolate_packed<S: Simd>(
 }
 
 #[inline(always)]
-fn add_rotations<S: Simd, W: Share>(
-    simd: S,
-    sum: &mut [QuatRows],
-    group: u32,
-    rotations: Quats<S>,
-    unit: f32,
-    share: W,
-) {
-    let (sum, weight) = (&mut sum[group as usize], share.of_rotations(simd, group as usize) * unit);
-    if W::REPLACES {
-        (rotations * weight).store(sum);
-    } else {
-        Quats::load(simd, sum).add_aligned(rotations, weight).store(sum);
-    }
-}
-
-#[inline(always)]
 fn accumulate_rows<S: Simd>(
     simd: S,
     clip: &Frames,
     (frame, fraction): (usize, f32),
-    share: impl Share,
+    share: Share,
     sum: &mut [Row],
 ) {
     for (range, from, to) in clip.packed_rows.between(frame) {

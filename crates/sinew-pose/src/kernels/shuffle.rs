@@ -30,6 +30,13 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
     [first.0, first.1, second.0, second.1]
 }
 
+/// Fills each half with its own element number `index`.
+#[inline(always)]
+pub(super) fn spread_in_halves<S: Simd>(vector: f32x8<S>, index: usize) -> f32x8<S> {
+    let (a, b) = (vector[index], vector[index + 4]);
+    [a, a, a, a, b, b, b, b].simd_into(vector.simd)
+}
+
 /// Pairs each element of `a` with its counterpart in `b`: the first four of each half, then the
 /// last four of each half.
 #[inline(always)]

@@ -2,11 +2,12 @@
 
 use std::ops::{Add, Mul};
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8};
 
 use super::shuffle::transpose_halves;
 use crate::channels::{QuatRows, Row};
+use crate::{Affine, Vec3};
 
 impl Row {
     #[inline(always)]
@@ -36,6 +37,11 @@ pub(super) struct Vectors<S: Simd>(pub [f32x8<S>; 3]);
 
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
+    pub(super) fn splat(simd: S, Vec3 { x, y, z }: Vec3) -> Self {
+        Self([f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z)])
+    }
+
+    #[inline(always)]
     pub(super) fn load(simd: S, rows: &[Row]) -> Self {
         Self([rows[0].load(simd), rows[1].load(simd), rows[2].load(simd)])
     }
@@ -56,10 +62,11 @@ impl<S: Simd> Vectors<S> {
         Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
     }
 
+    /// In the same direction, or zero if there is none. A negative length reverses it.
     #[inline(always)]
-    pub(super) fn normalize_or_zero(self) -> Self {
-        let (length, one) = (self.dot(self).sqrt(), f32x8::splat(self.0[0].simd, 1.0));
-        self * (one / length.simd_gt(0.0).select(length, one))
+    pub(super) fn with_length(self, wanted: f32x8<S>) -> Self {
+        let length = self.dot(self).sqrt();
+        self * (wanted / length.simd_gt(0.0).select(length, wanted))
     }
 }
 
@@ -95,9 +102,8 @@ impl<S: Simd> Quats<S> {
 
     #[inline(always)]
     pub(super) fn store(self, rows: &mut QuatRows) {
-        for (row, value) in rows.iter_mut().zip(self.0) {
-            row.store(value);
-        }
+        let Self([x, y, z, w]) = self;
+        *rows = [Row(x.to_array()), Row(y.to_array()), Row(z.to_array()), Row(w.to_array())];
     }
 
     #[inline(always)]
@@ -154,21 +160,47 @@ impl<S: Simd> Mul for Quats<S> {
     }
 }
 
+/// One matrix: its first two rows, then its third.
+#[derive(Clone, Copy)]
+pub(super) struct Matrix<S: Simd>(pub f32x8<S>, pub f32x4<S>);
+
+impl<S: Simd> Matrix<S> {
+    #[inline(always)]
+    pub(super) fn load(simd: S, matrix: &Affine) -> Self {
+        let (upper, lower) = matrix.rows.as_flattened().split_at(8);
+        Self(f32x8::from_slice(simd, upper), f32x4::from_slice(simd, lower))
+    }
+
+    #[inline(always)]
+    pub(super) fn store(self, matrix: &mut Affine) {
+        let (upper, lower) = matrix.rows.as_flattened_mut().split_at_mut(8);
+        self.0.store_slice(upper);
+        self.1.store_slice(lower);
+    }
+}
+
 /// The columns of eight affine matrices: three axes, then the origin.
 #[derive(Clone, Copy)]
 pub(super) struct Matrices<S: Simd>(pub [Vectors<S>; 4]);
 
 impl<S: Simd> Matrices<S> {
     #[inline(always)]
-    pub(super) fn new(translation: Vectors<S>, rotation: Quats<S>, scale: Vectors<S>) -> Self {
+    pub(super) fn new(translation: Vectors<S>, rotation: Quats<S>) -> Self {
         let Quats([x, y, z, w]) = rotation;
         let (x2, y2, z2, one) = (x + x, y + y, z + z, f32x8::splat(x.simd, 1.0));
         Self([
-            Vectors([one - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2]) * scale.0[0],
-            Vectors([x * y2 - w * z2, one - (x * x2 + z * z2), y * z2 + w * x2]) * scale.0[1],
-            Vectors([x * z2 + w * y2, y * z2 - w * x2, one - (x * x2 + y * y2)]) * scale.0[2],
+            Vectors([one - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2]),
+            Vectors([x * y2 - w * z2, one - (x * x2 + z * z2), y * z2 + w * x2]),
+            Vectors([x * z2 + w * y2, y * z2 - w * x2, one - (x * x2 + y * y2)]),
             translation,
         ])
+    }
+
+    /// Scaled along their own axes.
+    #[inline(always)]
+    pub(super) fn scaled(self, Vectors(scale): Vectors<S>) -> Self {
+        let Self([x, y, z, origin]) = self;
+        Self([x * scale[0], y * scale[1], z * scale[2], origin])
     }
 
     #[inline(always)]
@@ -179,7 +211,7 @@ impl<S: Simd> Matrices<S> {
 
     #[inline(always)]
     pub(super) fn store(self, columns: &mut [[Row; 3]; 4]) {
-        for (rows, column) in columns.iter_mut().zip(self.0) {
+        for (rows, column) in columns.iter_mut().zip(&self.0) {
             column.store(rows);
         }
     }

@@ -1,6 +1,6 @@
 //! Palettes, morphing and skinning on the CPU.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::{Mesh, Model, Part, Skin};
 use crate::kernels::{hierarchy, skin};
@@ -33,11 +33,7 @@ impl Skin {
     /// If either slice has the wrong length.
     pub fn write_palette(&self, model_matrices: &[Affine], palette: &mut [Affine]) {
         assert_eq!(palette.len(), self.joints.len(), "a palette has one matrix per skin joint");
-        dispatch!(Level::new(), simd => {
-            for ((out, &joint), bind) in palette.iter_mut().zip(&self.joints).zip(&self.inverse_binds) {
-                *out = hierarchy::product(simd, &model_matrices[joint], bind);
-            }
-        });
+        hierarchy::palette(Level::new(), self, model_matrices, palette);
     }
 }
 
@@ -58,26 +54,7 @@ impl Mesh {
         morph_weights: &[f32],
         out: &mut Deformed,
     ) {
-        out.positions.clone_from(&self.positions);
-        out.normals.clone_from(&self.normals);
-        out.tangents.clone_from(&self.tangents);
-        dispatch!(level, simd => {
-            for (target, &weight) in self.morph_targets.iter().zip(morph_weights) {
-                if weight != 0.0 {
-                    add_scaled(&mut out.positions, &target.positions, weight);
-                    add_scaled(&mut out.normals, &target.normals, weight);
-                }
-            }
-            skin::skin(simd, palette, &self.influences, out);
-        });
-    }
-}
-
-#[inline(always)]
-fn add_scaled(vectors: &mut [Vec3], offsets: &[Vec3], weight: f32) {
-    let numbers: &mut [f32] = bytemuck::cast_slice_mut(vectors);
-    for (number, offset) in numbers.iter_mut().zip(bytemuck::cast_slice::<_, f32>(offsets)) {
-        *number += offset * weight;
+        skin::deform(level, self, palette, morph_weights, out);
     }
 }
 

@@ -1,1 +1,12 @@
+//! The kernels against a plain `f64` reference, on seeded random rigs, clips and Plans.
 
+mod blending;
+mod compression;
+mod fixtures;
+mod hierarchy;
+mod history;
+mod math;
+mod names;
+mod reference;
+mod same_bits;
+mod skinning;
