@@ -11,8 +11,6 @@ use sinew_humanoid::{Avatar, Retargeter};
 use sinew_pose::{Model, Quat, RawClip, Transform, UnknownName, Vec3};
 use sinew_preview::{Actor, Film, Format, Frame, Options};
 
-const FRAMES: usize = 4;
-
 struct Character {
     model: Model,
     avatar: Avatar,
@@ -29,7 +27,7 @@ impl Character {
     fn place(&self, slot: usize) -> Transform {
         let (up, forward) = (self.avatar.up(), self.avatar.forward());
         Transform {
-            translation: Vec3::X * 1.3 * slot as f32,
+            translation: Vec3::X * 1.5 * slot as f32,
             rotation: Quat::from_axes(up.cross(forward), up, forward).inverse(),
             scale: Vec3::splat(1.0 / self.avatar.human_scale()),
         }
@@ -63,16 +61,16 @@ fn contact_sheet(cast: &[(Character, RawClip)]) -> Result<Vec<u8>, Box<dyn Error
         .iter()
         .map(|(character, _)| film.add_model(&character.model))
         .collect::<Result<_, _>>()?;
-    for frame in 0..FRAMES {
+    for frame in 0..=(cast[0].1.duration * Film::FPS as f32) as usize {
         let actors =
             cast.iter().zip(&models).enumerate().map(|(slot, ((character, clip), &id))| {
                 let rig = &character.model.rig;
-                let pose = clip.sample(rig, clip.duration * (frame as f32 + 0.5) / FRAMES as f32);
+                let pose = clip.sample(rig, frame as f32 / Film::FPS as f32);
                 Actor::new(id, rig.model_matrices(pose)).at(character.place(slot))
             });
         film.push(Frame::new(actors.collect::<Vec<_>>()))?;
     }
     let mut options = Options::default();
-    (options.width, options.height, options.yaw) = (180 * cast.len().min(11) as u32, 300, 25.0);
+    (options.width, options.height, options.yaw, options.sheet_frames) = (400, 260, 20.0, 6);
     Ok(film.render(Format::ContactSheet, &options, |_, _| {})?)
 }

@@ -1,6 +1,6 @@
 //! Turns a run of figures into a rig's tracks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sinew_pose::{Interpolation, JointTracks, KeyValue, Quat, Track, Vec3};
 
@@ -24,7 +24,7 @@ impl Avatar {
     ) -> BTreeMap<usize, JointTracks> {
         let has_root = figures.first().is_some_and(|figure| figure.root.is_some());
         let hips = self.links().iter().position(|link| link.bone == Some(Bone::Hips));
-        let above_hips: Vec<usize> =
+        let above_hips: BTreeSet<usize> =
             std::iter::successors(hips, |&link| self.links()[link].parent).skip(1).collect();
         let recorder = |(index, link): (usize, &Link)| {
             let is_root = has_root && Some(link.joint) == self.root();

@@ -61,9 +61,9 @@ impl BoneMap {
             }
         }
         for (bone, joint) in self.iter() {
-            let above: Vec<usize> = rig.lineage(joint).skip(1).collect();
-            let misplaced =
-                |&(other, joint): &(Bone, usize)| other > bone && above.contains(&joint);
+            let misplaced = |&(other, above): &(Bone, usize)| {
+                other.ancestors().any(|carrier| carrier == bone) && rig.lineage(joint).any(|j| j == above)
+            };
             if let Some((other, _)) = self.iter().find(misplaced) {
                 let name = &rig.joints()[joint].name;
                 let problem = format!("`{name}` hangs from the joint of `{other}`; choose another");

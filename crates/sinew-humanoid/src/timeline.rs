@@ -69,8 +69,7 @@ impl Timeline {
             }
             if moves && gap > LONGEST_GAP {
                 let pieces = (gap * FILL_RATE).round().min(MOST_FILL);
-                let fill = (1..pieces as usize).map(|n| previous + gap * (n as f32 / pieces));
-                instants.extend(fill.map(at));
+                instants.extend(between(previous, time, pieces));
             }
             instants.extend(is_jump.then_some(Instant { time, before_jump: true }));
             instants.push(at(time));
@@ -78,4 +77,12 @@ impl Timeline {
         }
         instants
     }
+}
+
+/// The instants that cut the time from `start` to `end` into even pieces.
+pub(crate) fn between(start: f32, end: f32, pieces: f32) -> impl Iterator<Item = Instant> {
+    let times = (1..pieces as usize).map(move |n| start + (end - start) * (n as f32 / pieces));
+    times
+        .filter(move |&time| start < time && time < end)
+        .map(|time| Instant { time, before_jump: false })
 }

@@ -8,6 +8,7 @@ use sinew_pose::{Quat, Transform, Vec3};
 
 use self::joint::{Angles, Axes};
 pub use self::table::Muscle;
+use self::table::is_finger;
 use crate::body::{body_frame, mass_centre};
 use crate::bone::PerBone;
 use crate::geometry::mirror_rotation;
@@ -193,7 +194,7 @@ impl MuscleRig {
     }
 
     /// Each bone is measured against its parent as the muscles will pose it, so that what one
-    /// cannot do is made up by the next.
+    /// cannot do is made up by the next. Unity makes no such amends along a finger.
     fn angles(&self, turns: &PerBone<Quat>) -> PerBone<Angles> {
         let mut movable = [[false; 3]; Bone::COUNT];
         for range in self.ranges.iter().filter(|range| self.avatar.map().has(range.muscle.bone())) {
@@ -213,7 +214,9 @@ impl MuscleRig {
                 }
             }
             angles[bone] = [0, 1, 2].map(|i| if movable[bone][i] { [x, y, z][i] } else { 0.0 });
-            posed[bone] = axes.turn(parent, angles[bone]);
+            if !is_finger(bone) {
+                posed[bone] = axes.turn(parent, angles[bone]);
+            }
         }
         angles
     }

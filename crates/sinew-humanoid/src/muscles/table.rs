@@ -77,7 +77,7 @@ impl FromStr for Muscle {
     }
 }
 
-fn is_finger(bone: Bone) -> bool {
+pub(super) fn is_finger(bone: Bone) -> bool {
     matches!(BodyPart::of(bone), BodyPart::LeftFingers | BodyPart::RightFingers)
 }
 

@@ -17,13 +17,17 @@ use crate::{Avatar, Bone};
 const PLANTED: [f32; 2] = [0.03, 0.07];
 /// Between these distances from the floor, a foot stops caring where it is.
 const NEAR_FLOOR: [f32; 2] = [0.1, 0.35];
+/// Between these heights of its lowest foot, a clip goes from misplaced to airborne.
+const HOVERING: [f32; 2] = [0.1, 0.15];
 /// The furthest that a foot is moved along the floor, and that the hips are lowered.
 const MOST_SHIFT: f32 = 0.35;
-const MOST_DROP: f32 = 0.15;
+const MOST_DROP: f32 = 0.2;
 /// How fast the hips sink towards a stride that needs it, and rise after, a second.
 const DROP_RATE: f32 = 0.5;
 /// A low foot is taking a step if it outruns the other by this much a second.
 const STEPPING: [f32; 2] = [0.5, 1.5];
+/// Such a foot is held only lightly, or one that shuffles round a turn would never catch up.
+const STEPPING_GRIP: f32 = 0.03;
 const LEVEL: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 
 /// A foot's ankle and ball, each with its height measured from where it is when standing.
@@ -73,8 +77,9 @@ impl<'a> SourceFeet<'a> {
     }
 
     /// Corrects the target's figures, of which there is one for each recorded frame.
-    pub(super) fn plant(&self, target: &Avatar, instants: &[Instant], figures: &mut [Figure]) {
+    pub(super) fn plant(mut self, target: &Avatar, instants: &[Instant], figures: &mut [Figure]) {
         let leg = target.leg_length();
+        self.land(figures, leg);
         let mut legs: Vec<[Leg; 2]> =
             figures.iter().map(|figure| Leg::both(target, figure)).collect();
         let loops = ends_as_it_starts(figures);
@@ -101,12 +106,26 @@ impl<'a> SourceFeet<'a> {
         }
     }
 
+    /// Brings down a clip whose feet come near the floor but never reach it.
+    fn land(&mut self, figures: &mut [Figure], leg: f32) {
+        let feet = self.frames.as_flattened_mut();
+        let lowest = feet.iter().map(|foot| foot.height()).fold(f32::INFINITY, f32::min);
+        let gap = lowest.max(0.0) * (1.0 - ramp(lowest / leg, HOVERING[0], HOVERING[1]));
+        for foot in feet {
+            foot.ankle.y -= gap;
+            foot.ball.y -= gap;
+        }
+        figures.iter_mut().for_each(|figure| figure.seat.y -= gap);
+    }
+
     /// What happens to one foot from `frame` to the next; `target` is that foot at both.
     fn step(&self, frame: usize, side: Side, target: [Foot; 2], seconds: f32, leg: f32) -> Step {
         let foot_on = |side: Side| [frame, frame + 1].map(|at| self.frames[at][side as usize]);
         let ([from, to], [other_from, other_to]) = (foot_on(side), foot_on(side.other()));
-        let heel_lift = 0.5 * (from.ankle.y - from.ball.y + to.ankle.y - to.ball.y);
-        let on_ball = ramp(heel_lift / leg, 0.0, 0.02);
+        // The share of the step during which the heel is off the floor.
+        let heel_lifts = [from, to].map(|foot| foot.ankle.y - foot.ball.y);
+        let on_ball = (heel_lifts[0].max(0.0) + heel_lifts[1].max(0.0))
+            / (heel_lifts[0].abs() + heel_lifts[1].abs() + 1e-5 * leg);
         let travel = from.travel_to(to, on_ball);
 
         let height = from.height().max(to.height());
@@ -115,11 +134,10 @@ impl<'a> SourceFeet<'a> {
             ramp((height - other_from.height().max(other_to.height())) / leg, 0.0, 0.01);
         let stepping = above_other * ramp(lead / leg / seconds.max(1e-3), STEPPING[0], STEPPING[1]);
         let is_near = 1.0 - ramp(-height / leg, NEAR_FLOOR[0], NEAR_FLOOR[1]);
+        let planted = (1.0 - ramp(height / leg, PLANTED[0], PLANTED[1])) * is_near;
         Step {
             seconds,
-            planted: (1.0 - ramp(height / leg, PLANTED[0], PLANTED[1]))
-                * (1.0 - stepping)
-                * is_near,
+            grip: planted * planted * planted * (1.0 - stepping * (1.0 - STEPPING_GRIP)),
             slip: target[0].travel_to(target[1], on_ball) - travel,
         }
     }

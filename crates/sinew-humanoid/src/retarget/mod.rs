@@ -7,6 +7,8 @@ mod feet;
 mod reader;
 mod slip;
 
+use std::collections::BTreeMap;
+
 use sinew_pose::{Quat, RawClip, Track, Transform, Vec3};
 
 use self::feet::SourceFeet;
@@ -16,6 +18,11 @@ use crate::bone::{PerBone, Side};
 use crate::linkage::Figure;
 use crate::sampling::rest_pose;
 use crate::{Avatar, BodyPart, Bone, Error};
+
+/// Between keys a foot swings in an arc, so a leg may turn only so far from one key to the next, in
+/// radians, where the foot must stay on the floor, or on a shin that is not its parent.
+const PLANTED_TURN: f32 = 0.2;
+const STRAY_TURN: f32 = 0.03;
 
 /// Converts one avatar's clips into ordinary clips for another.
 ///
@@ -74,26 +81,29 @@ impl Retargeter {
         let travels_on_root = self.source.root().is_some_and(|root| {
             self.source.rig().lineage(root).any(|joint| is_animated(clip, joint))
         });
-        let mut reader = Reader::new(&self.source, clip);
-        let instants = reader.timeline().instants(clip.duration);
-
         let on_legs = [BodyPart::Root, BodyPart::LeftLeg, BodyPart::RightLeg];
         let corrects_feet = self.foot_correction && on_legs.iter().all(|part| parts.contains(part));
+        let longest_turn = match (self.strays().next(), corrects_feet) {
+            (Some(_), _) => Some(STRAY_TURN),
+            (None, corrects_feet) => corrects_feet.then_some(PLANTED_TURN),
+        };
+
         let mut feet = corrects_feet.then(|| SourceFeet::new(&self.source, self.scale));
-        let mut figures = Vec::with_capacity(instants.len());
-        for &instant in &instants {
-            let (figure, positions) = reader.read(instant);
+        let (mut instants, mut figures) = (Vec::new(), Vec::new());
+        Reader::new(&self.source, clip).play(longest_turn, |instant, figure, positions| {
             if let Some(feet) = &mut feet {
-                feet.record(&figure, &positions);
+                feet.record(figure, positions);
             }
-            figures.push(self.convert(&figure, travels_on_root));
-        }
+            instants.push(instant);
+            figures.push(self.convert(figure, travels_on_root));
+        });
         if let Some(feet) = feet {
             feet.plant(&self.target, &instants, &mut figures);
         }
 
         let mut result = RawClip::new(clip.name.clone(), clip.duration);
         result.frame_rate = clip.frame_rate;
+        result.morphs = self.morph_tracks(clip);
         result.curves = clip.curves.clone();
         result.joints = self.target.bake(&instants, &figures, |link| {
             self.parts[1][link.joint].is_some_and(|part| parts.contains(&part))
@@ -101,7 +111,7 @@ impl Retargeter {
         if self.whole_pose {
             self.rest_the_others(&mut result);
         }
-        self.copy_morphs(clip, &mut result);
+        result.validate(self.target.rig())?;
         Ok(result)
     }
 
@@ -124,12 +134,7 @@ impl Retargeter {
         let links = self.source.links().iter();
         let claimed = links.filter(|link| self.whole_pose || is_animated(clip, link.joint));
         let mut parts: Vec<_> = claimed.filter_map(|link| self.parts[0][link.joint]).collect();
-        // A foot that is parented to the root would be left behind by the hips.
-        let hips = self.target.joint(Bone::Hips);
-        let strays = self.target.bones().filter(|&(_, joint)| {
-            !self.target.rig().lineage(joint).any(|above| Some(above) == hips)
-        });
-        for (bone, _) in strays {
+        for bone in self.strays() {
             if bone.ancestors().any(|above| parts.contains(&BodyPart::of(above))) {
                 parts.push(BodyPart::of(bone));
             }
@@ -139,6 +144,14 @@ impl Retargeter {
         parts
     }
 
+    /// The target's bones that the hips would leave behind, such as feet parented to the root.
+    fn strays(&self) -> impl Iterator<Item = Bone> + '_ {
+        let hips = self.target.joint(Bone::Hips);
+        let is_stray =
+            move |joint| !self.target.rig().lineage(joint).any(|above| Some(above) == hips);
+        self.target.bones().filter(move |&(_, joint)| is_stray(joint)).map(|(bone, _)| bone)
+    }
+
     fn rest_the_others(&self, result: &mut RawClip) {
         for (_, joint) in self.target.bones() {
             let rest = self.target.rig().joints()[joint].rest.rotation;
@@ -146,15 +159,13 @@ impl Retargeter {
         }
     }
 
-    fn copy_morphs(&self, clip: &RawClip, result: &mut RawClip) {
-        for (&morph, track) in &clip.morphs {
-            let name = &self.source.rig().morphs()[morph].name;
-            // A number stands in for a missing name, and means nothing on another mesh.
-            let is_named = name.chars().any(|letter| !letter.is_ascii_digit());
-            let morphs = self.target.rig().morphs().iter().enumerate();
-            let namesakes = morphs.filter(|(_, other)| is_named && other.name == *name);
-            result.morphs.extend(namesakes.map(|(index, _)| (index, track.clone())));
-        }
+    fn morph_tracks(&self, clip: &RawClip) -> BTreeMap<usize, Track<f32>> {
+        let name = |morph: usize| self.source.rig().morphs()[morph].name.as_str();
+        let mut named: BTreeMap<_, _> = clip.morphs.iter().map(|(&m, track)| (name(m), track)).collect();
+        // A number stands in for a missing name, and means nothing on another mesh.
+        named.retain(|name, _| !name.chars().all(|letter| letter.is_ascii_digit()));
+        let morphs = self.target.rig().morphs().iter().enumerate();
+        morphs.filter_map(|(index, morph)| Some((index, (*named.get(&*morph.name)?).clone()))).collect()
     }
 }
 

@@ -5,11 +5,15 @@ use sinew_pose::{KeyValue, Quat, RawClip, Track, Transform, Vec3};
 use crate::bone::PerBone;
 use crate::geometry::direction;
 use crate::linkage::Figure;
-use crate::timeline::{Instant, Timeline};
+use crate::timeline::{Instant, Timeline, between};
 use crate::{Avatar, Bone};
+
+/// The most pieces that the time between two keys is cut into.
+const MOST_PIECES: f32 = 16.0;
 
 pub(super) struct Reader<'a> {
     avatar: &'a Avatar,
+    duration: f32,
     /// One for each of the avatar's links.
     channels: Vec<Channel<'a>>,
     placed: Vec<Transform>,
@@ -37,10 +41,32 @@ impl<'a> Reader<'a> {
                 scale: moving(tracks.and_then(|tracks| tracks.scale.as_ref())),
             }
         });
-        Self { avatar, channels: channels.collect(), placed: Vec::new() }
+        Self { avatar, duration: clip.duration, channels: channels.collect(), placed: Vec::new() }
     }
 
-    pub(super) fn timeline(&self) -> Timeline {
+    /// Hands over the figure and its bones' positions at each key, and between keys as often as keeps
+    /// the legs from turning by more than `longest_turn` radians at once.
+    pub(super) fn play(
+        mut self,
+        longest_turn: Option<f32>,
+        mut each: impl FnMut(Instant, &Figure, &PerBone<Vec3>),
+    ) {
+        let mut previous: Option<(f32, Figure)> = None;
+        for instant in self.timeline().instants(self.duration) {
+            let (figure, positions) = self.read(instant);
+            if let Some(((start, earlier), longest)) = previous.zip(longest_turn) {
+                let pieces = (leg_turn(&earlier, &figure) / longest).ceil().min(MOST_PIECES);
+                for time in between(start, instant.time, pieces) {
+                    let (figure, positions) = self.read(time);
+                    each(time, &figure, &positions);
+                }
+            }
+            each(instant, &figure, &positions);
+            previous = Some((instant.time, figure));
+        }
+    }
+
+    fn timeline(&self) -> Timeline {
         let mut timeline = Timeline::default();
         for channel in &self.channels {
             channel.rotation.into_iter().for_each(|track| timeline.add_track(track));
@@ -51,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The figure at an instant, and its bones' positions.
-    pub(super) fn read(&mut self, at: Instant) -> (Figure, PerBone<Vec3>) {
+    fn read(&mut self, at: Instant) -> (Figure, PerBone<Vec3>) {
         let locals = self.channels.iter().map(|channel| Transform {
             translation: channel.translation.map_or(channel.still.translation, |t| at.sample(t)),
             rotation: channel.rotation.map_or(channel.still.rotation, |t| at.sample(t)),
@@ -62,6 +88,12 @@ impl<'a> Reader<'a> {
         aim_limbs(&mut figure, &positions, &self.avatar.t().positions);
         (figure, positions)
     }
+}
+
+/// About the widest angle by which a leg bone turns, in radians.
+fn leg_turn(from: &Figure, to: &Figure) -> f32 {
+    let turn = |&bone: &Bone| 2.0 * (from.turns[bone].inverse() * to.turns[bone]).xyz().length();
+    Bone::LEGS.as_flattened().iter().map(turn).fold(0.0, f32::max)
 }
 
 /// Points each limb bone at the next. Its own rotation does not always, where the clip bends a

@@ -14,8 +14,8 @@ const LIFTED_FADE: f64 = 0.05;
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) seconds: f32,
-    /// From 0, lifted, to 1.
-    pub(super) planted: f32,
+    /// From 0, lifted, to 1, planted.
+    pub(super) grip: f32,
     /// How much further it moves than it should.
     pub(super) slip: Vec3,
 }
@@ -46,8 +46,7 @@ fn settle_along(steps: &[Step], axis: Vec3) -> Vec<f64> {
     let mut follows = Vec::with_capacity(steps.len());
     for step in steps {
         let seconds = f64::from(step.seconds).max(1e-4);
-        let grip = f64::from(step.planted * step.planted * step.planted);
-        let planted = grip * PLANTED_FADE * PLANTED_FADE / seconds;
+        let planted = f64::from(step.grip) * PLANTED_FADE * PLANTED_FADE / seconds;
         let link = planted + LIFTED_FADE * LIFTED_FADE / seconds;
         let stretch = -f64::from(step.slip.dot(axis)) * planted / link;
 

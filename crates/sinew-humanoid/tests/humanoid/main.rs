@@ -2,8 +2,10 @@
 
 mod corpus;
 mod detection;
+mod matrix;
 mod mirroring;
 mod motion;
 mod muscles;
 mod person;
 mod retargeting;
+mod unity;

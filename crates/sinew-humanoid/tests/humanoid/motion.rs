@@ -81,7 +81,7 @@ pub(crate) fn degrees_between(a: Vec3, b: Vec3) -> f32 {
     libm::atan2f(a.cross(b).length(), a.dot(b)).to_degrees()
 }
 
-/// A clip sampled 60 times a second, which is also between its keys.
+/// A clip sampled 70 times a second, which is mostly between its keys.
 pub(crate) struct Playback<'a> {
     avatar: &'a Avatar,
     frames: Vec<Posed<'a>>,
@@ -90,7 +90,7 @@ pub(crate) struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     pub(crate) fn new(avatar: &'a Avatar, clip: &RawClip) -> Self {
-        let times = (0..=(clip.duration * 60.0) as usize).map(|frame| frame as f32 / 60.0);
+        let times = (0..=(clip.duration * 70.0) as usize).map(|frame| frame as f32 / 70.0);
         let frames = times.map(|time| Posed::playing(avatar, clip, time)).collect();
         Self { avatar, frames, standing: Posed::new(avatar, avatar.t_pose()) }
     }
@@ -118,17 +118,22 @@ impl<'a> Playback<'a> {
     /// While a foot is planted in `source`: how far this one gets from the floor, and how much
     /// further than the source's it slides, in leg lengths.
     pub(crate) fn foot_errors(&self, source: &Self) -> [f32; 2] {
-        const PLANTED: f32 = 0.02;
+        const FEET: [[Bone; 2]; 2] =
+            [[Bone::LeftFoot, Bone::LeftToes], [Bone::RightFoot, Bone::RightToes]];
+        // Some clips float a little above their own floor throughout.
+        let lifts =
+            (0..source.frames.len()).flat_map(|frame| FEET.map(|foot| source.lift(frame, foot)));
+        let planted = lifts.fold(f32::INFINITY, f32::min).max(0.0) + 0.02;
         let (mut hovers, mut slides) = (Vec::new(), Vec::new());
-        for foot in [[Bone::LeftFoot, Bone::LeftToes], [Bone::RightFoot, Bone::RightToes]] {
+        for foot in FEET {
             let in_both =
                 |&bone: &Bone| self.avatar.joint(bone).and(source.avatar.joint(bone)).is_some();
             for bone in foot.into_iter().filter(in_both) {
                 let mut landed = None;
                 for frame in 0..self.frames.len() {
                     let lift = source.place(frame, bone).y;
-                    let bears_weight = lift <= source.lift(frame, foot) + 0.1 * PLANTED;
-                    if !bears_weight || lift.abs() > PLANTED {
+                    let bears_weight = lift <= source.lift(frame, foot);
+                    if !bears_weight || lift > planted {
                         landed = None;
                         continue;
                     }
@@ -142,8 +147,18 @@ impl<'a> Playback<'a> {
                 }
             }
         }
-        assert!(!hovers.is_empty(), "no foot is ever planted");
+        // A run on the toes cannot be judged on a rig that has none.
+        assert!(!hovers.is_empty() || self.avatar.joint(Bone::LeftToes).is_none(), "never planted");
         [worst(hovers), worst(slides)]
+    }
+
+    /// The furthest that the hips, a knee or an ankle moves in one frame, in leg lengths.
+    pub(crate) fn fastest_leg_joint(&self) -> f32 {
+        let bones = LIMB_BONES[4..].iter().map(|&(_, end)| end).chain([Bone::Hips]);
+        worst(bones.flat_map(|bone| {
+            (1..self.frames.len())
+                .map(move |f| self.place(f, bone).distance(self.place(f - 1, bone)))
+        }))
     }
 
     /// From where the bone is when standing, in leg lengths.

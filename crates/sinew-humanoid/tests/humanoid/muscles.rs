@@ -38,8 +38,7 @@ fn there_are_95_muscles_with_unitys_names() {
 fn muscles_survive_the_way_through_a_pose() {
     for avatar in [built_in("mannequin").1, Person::ODD.avatar()] {
         for shares in [WHOLE, TwistShares::default()] {
-            let (rig, pose) = (MuscleRig::new(&avatar).with_twist(shares), contorted());
-            let mut pose = pose;
+            let (rig, mut pose) = (MuscleRig::new(&avatar).with_twist(shares), contorted());
             for missing in Muscle::all().filter(|muscle| avatar.joint(muscle.bone()).is_none()) {
                 pose.muscles[missing.index()] = 0.0;
             }
