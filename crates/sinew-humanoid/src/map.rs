@@ -62,7 +62,8 @@ impl BoneMap {
         }
         for (bone, joint) in self.iter() {
             let misplaced = |&(other, above): &(Bone, usize)| {
-                other.ancestors().any(|carrier| carrier == bone) && rig.lineage(joint).any(|j| j == above)
+                other.ancestors().any(|carrier| carrier == bone)
+                    && rig.lineage(joint).any(|j| j == above)
             };
             if let Some((other, _)) = self.iter().find(misplaced) {
                 let name = &rig.joints()[joint].name;

@@ -128,21 +128,24 @@ fn limbs_along(skeleton: &Skeleton, chains: [&[usize]; 2]) -> Option<Pair> {
     let candidates = cuts.filter_map(|(first, pieces)| {
         let bones = [first, first + pieces].map(|top| &chains[0][top..=top + pieces]);
         let pair = Pair(chains.map(|chain| [0, 1, 2].map(|n| chain[first + n * pieces])));
-        let whole = bones.iter().all(|bone| is_one_bone(skeleton, bone));
-        (whole && is_mirrored(skeleton, pair)).then_some(pair)
+        let likelihood: f32 =
+            bones.iter().map(|bone| likeness_to_one_bone(skeleton, bone)).product();
+        let size: f32 = segments(skeleton, pair.0[0]).iter().product();
+        (likelihood > 0.0 && is_mirrored(skeleton, pair)).then_some((pair, size * likelihood))
     });
-    best_by(candidates, |pair| segments(skeleton, pair.0[0]).iter().product())
+    best_by(candidates, |&(_, score)| score).map(|(pair, _)| pair)
 }
 
-/// Whether the joints are spaced about evenly along a straight line.
-fn is_one_bone(skeleton: &Skeleton, joints: &[usize]) -> bool {
+/// 1 for joints spaced evenly along a straight line, falling to 0 as they stray from that.
+fn likeness_to_one_bone(skeleton: &Skeleton, joints: &[usize]) -> f32 {
     let pieces = joints.len() - 1;
     let [from, to] = [joints[0], joints[pieces]].map(|joint| skeleton.positions[joint]);
-    (1..pieces).all(|index| {
+    let likeness = |index: usize| {
         let even = from.lerp(to, index as f32 / pieces as f32);
         let off = (skeleton.positions[joints[index]] - even) / from.distance(to);
-        off.length() < 0.12 && across(off, direction(from, to)).length() < 0.02
-    })
+        (1.0 - 5.0 * off.length() - 40.0 * across(off, direction(from, to)).length()).max(0.0)
+    };
+    (1..pieces).map(likeness).product()
 }
 
 /// Whether both limbs have the same sensible proportions, and start apart, as collar bones do not.

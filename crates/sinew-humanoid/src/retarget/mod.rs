@@ -161,11 +161,14 @@ impl Retargeter {
 
     fn morph_tracks(&self, clip: &RawClip) -> BTreeMap<usize, Track<f32>> {
         let name = |morph: usize| self.source.rig().morphs()[morph].name.as_str();
-        let mut named: BTreeMap<_, _> = clip.morphs.iter().map(|(&m, track)| (name(m), track)).collect();
+        let mut named: BTreeMap<_, _> =
+            clip.morphs.iter().map(|(&m, track)| (name(m), track)).collect();
         // A number stands in for a missing name, and means nothing on another mesh.
         named.retain(|name, _| !name.chars().all(|letter| letter.is_ascii_digit()));
         let morphs = self.target.rig().morphs().iter().enumerate();
-        morphs.filter_map(|(index, morph)| Some((index, (*named.get(&*morph.name)?).clone()))).collect()
+        morphs
+            .filter_map(|(index, morph)| Some((index, (*named.get(&*morph.name)?).clone())))
+            .collect()
     }
 }
 

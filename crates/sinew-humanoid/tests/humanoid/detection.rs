@@ -56,6 +56,28 @@ fn shape_alone_gives_the_same_map_in_any_axes_size_and_facing() {
 }
 
 #[test]
+fn limbs_cut_in_two_by_twist_joints_map_to_their_first_halves() {
+    let (whole, mut joints, mut moved_to) =
+        (Person::PLAIN.avatar(), Vec::<Joint>::new(), Vec::new());
+    for joint in whole.rig().joints() {
+        let mut joint = Joint { parent: joint.parent.map(|p| moved_to[p]), ..joint.clone() };
+        if ["shin.", "foot.", "forearm.", "hand."].iter().any(|name| joint.name.starts_with(name)) {
+            joint.rest.translation = joint.rest.translation * 0.5;
+            let name = format!("{}.001", joints[joint.parent.unwrap()].name);
+            joints.push(Joint { name, ..joint.clone() });
+            joint.parent = Some(joints.len() - 1);
+        }
+        moved_to.push(joints.len());
+        joints.push(joint);
+    }
+    let rig = Rig::new(joints).unwrap();
+    let expected: Vec<_> = required(&whole).iter().map(|&(bone, j)| (bone, moved_to[j])).collect();
+    for rig in [numbered(&rig), rig] {
+        assert_eq!(required(&Avatar::detect(&rig, &[]).unwrap()), expected);
+    }
+}
+
+#[test]
 fn the_t_pose_has_level_arms() {
     let avatar = Person::ODD.avatar();
     let pose = avatar.rig().model_matrices(avatar.t_pose());

@@ -22,7 +22,7 @@ const JOINTS: &[(&str, &str, [f32; 3])] = &[
     ("forearm_twist.L", "forearm.L", [0.6, 1.5, 0.0]),
     ("hand.L", "forearm.L", [0.72, 1.5, 0.0]),
     ("thumb1.L", "hand.L", [0.75, 1.49, 0.03]),
-    ("thumb2.L", "thumb1.L", [0.78, 1.478, 0.054]),
+    ("thumb2.L", "thumb1.L", [0.7796, 1.478, 0.05408]),
     ("index1.L", "hand.L", [0.81, 1.5, 0.02]),
     ("index2.L", "index1.L", [0.85, 1.5, 0.02]),
     ("knee_pole.L", "root", [0.1, 0.5, 0.6]),

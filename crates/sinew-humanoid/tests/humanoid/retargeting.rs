@@ -1,8 +1,8 @@
 use sinew_humanoid::{Avatar, BodyPart, Bone, Retargeter};
-use sinew_pose::{Curve, Interpolation, Quat, RawClip, Track, Transform, Vec3};
+use sinew_pose::{Curve, Interpolation, Joint, Quat, RawClip, Track, Transform, Vec3};
 
 use crate::motion::{Playback, Posed, built_in, clip_named, degrees_between, flail};
-use crate::person::{Person, edited, turn};
+use crate::person::{Person, edited, numbered, turn};
 
 fn retarget(clip: &RawClip, source: &Avatar, target: &Avatar) -> RawClip {
     Retargeter::new(source, target).clip(clip).unwrap()
@@ -163,6 +163,46 @@ fn motion_capture_stands_where_its_frames_do() {
     let posed = Posed::playing(&target, &retarget(&clip, &source, &target), 0.0);
     let body = target.body(&posed.matrices);
     assert!(body.foot_height.abs() < 1e-4 && body.rotation.angle_to(Quat::IDENTITY) < 1e-3);
+}
+
+#[test]
+fn frames_stand_in_for_a_rest_pose_that_is_a_heap() {
+    // Each joint's axes are a quarter turn off, and only the clip's rotations undo that.
+    let standing = Person::PLAIN.rig();
+    let axes = |joint: usize| {
+        turn([Vec3::X, Vec3::Y, Vec3::Z][joint % 3], if joint < 3 { 0.0 } else { 90.0 })
+    };
+    let undo = |joint: &Joint| axes(joint.parent.unwrap_or(0)).inverse();
+    let heap =
+        edited(&standing, |_, joint| joint.rest.translation = undo(joint) * joint.rest.translation);
+    let mut clip = RawClip::new("stand", 1.0);
+    for (index, joint) in heap.joints().iter().enumerate() {
+        clip.joint_mut(index).rotation = Some(Track::constant(undo(joint) * axes(index)));
+    }
+    let target = Person::ODD.avatar();
+    for rig in [numbered(&heap), heap] {
+        let source = Avatar::detect(&rig, std::slice::from_ref(&clip)).unwrap();
+        let pose = retarget(&clip, &source, &target).sample(target.rig(), 0.0);
+        for (found, expected) in pose.iter().zip(target.t_pose()) {
+            assert!(found.rotation.angle_to(expected.rotation) < 1e-3);
+            assert!(found.translation.distance(expected.translation) < 0.01);
+        }
+    }
+}
+
+#[test]
+fn legs_that_hang_from_the_spine_stay_with_the_hips() {
+    let source = Person::PLAIN.avatar();
+    let biped = edited(source.rig(), |_, thigh| {
+        if thigh.name.starts_with("thigh") {
+            thigh.parent = source.joint(Bone::Spine);
+            thigh.rest.translation.y -= 0.1;
+        }
+    });
+    let (target, clip) = (Avatar::detect(&biped, &[]).unwrap(), flail(&source));
+    let before = Posed::playing(&source, &clip, 0.4);
+    let after = Posed::playing(&target, &retarget(&clip, &source, &target), 0.4);
+    assert!(source.bones().all(|(bone, _)| before.at(bone).distance(after.at(bone)) < 1e-4));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use sinew_pose::{Curve, CurveKey, Quat, RawClip, Rig, Transform, Vec3};
 
 use crate::corpus::path;
 use crate::motion::{Posed, worst};
-use crate::person::{edited, name_of, required};
+use crate::person::{edited, required};
 
 const STARTER: &str = "starter-run/Assets/StarterAssets/ThirdPersonController/Character";
 const CROUCH: &str = "crouch-walk/Assets/_myFiles/Anim/Animations";
@@ -31,14 +31,22 @@ fn bone(name: &str) -> Bone {
     name.replace("ThumbIntermediate", "ThumbProximal").parse().unwrap()
 }
 
+/// The bone map in a `.meta`.
+fn bones(rig: &Rig, meta: &str) -> Vec<(Bone, usize)> {
+    let values =
+        |wanted| fields(meta).filter(move |&(key, _)| key == wanted).map(|(_, value)| value);
+    let pairs = values("humanName").zip(values("boneName"));
+    pairs.filter_map(|(human, joint)| Some((bone(human), rig.joint(joint).ok()?))).collect()
+}
+
 /// The avatar that a `.meta` describes, on the rig of its model.
 fn avatar(rig: &Rig, meta: &str) -> Avatar {
     let mut t_pose: Vec<Transform> = rig.joints().iter().map(|joint| joint.rest).collect();
-    let (mut bones, mut current) = (Vec::new(), None);
+    let mut current = None;
     for (key, value) in fields(meta) {
         match (key, current) {
-            ("boneName" | "name", _) => current = rig.joint(value).ok(),
-            ("humanName", Some(joint)) => bones.push((bone(value), joint)),
+            ("name", _) => current = rig.joint(value).ok(),
+
             ("position", Some(joint)) => {
                 t_pose[joint].translation = Vec3::from(numbers(value)) * Vec3::new(-1.0, 1.0, 1.0);
             }
@@ -50,7 +58,7 @@ fn avatar(rig: &Rig, meta: &str) -> Avatar {
         }
     }
     let rig = edited(rig, |index, joint| joint.rest.translation = t_pose[index].translation);
-    Avatar::from_t_pose(&rig, &t_pose, bones).unwrap()
+    Avatar::from_t_pose(&rig, &t_pose, bones(&rig, meta)).unwrap()
 }
 
 fn load(fbx: &str, meta: &str) -> (Avatar, Vec<RawClip>) {
@@ -102,11 +110,14 @@ fn detection_agrees_with_the_maps_that_unity_projects_hold() {
         "loose/unity-jam/Assets/Plugins/RealToon/Included/Model/UnityChan/Animations/unitychan_JUMP00.fbx",
     ] {
         let (model, detected) = crate::corpus::load(&format!("unity/{file}"));
-        let stated = avatar(&model.rig, &text(&format!("../{file}.meta")));
-        for (bone, _) in required(&stated) {
-            // Ethan's map passes over his first spine joint, from which his legs hang.
-            let passed_over = name_of(&detected, bone) == "EthanSpine";
-            assert!(passed_over || detected.joint(bone) == stated.joint(bone), "{file}: {bone}");
+        let stated = bones(&model.rig, &text(&format!("../{file}.meta")));
+        let stated =
+            Avatar::from_map(&model.rig, &[], stated).unwrap_or_else(|e| panic!("{file}: {e}"));
+        for (bone, joint) in required(&stated) {
+            // Some maps pass over the first joint of the back.
+            let above = model.rig.joints()[joint].parent;
+            let passed_over = bone == Bone::Spine && detected.joint(bone) == above;
+            assert!(passed_over || detected.joint(bone) == Some(joint), "{file}: {bone}");
         }
     }
 }
