@@ -1,6 +1,37 @@
 //! Controllers, and the animators that run them.
+//!
+//! A [`Binder`] checks a [description](desc::ControllerDesc) and binds it to a model, giving a
+//! [`Controller`] that all its characters share. Each character is an [`Animator`]:
+//! [`advance`](Animator::advance) decides what plays and fills a [`Step`] with events, root motion
+//! and curves, and [`evaluate`](Animator::evaluate), which may be skipped, computes the pose.
+//! A [`Crowd`] does both for many at once.
 
+mod animation;
+mod animator;
+mod behaviour;
+mod bind;
+mod controller;
+mod crowd;
 pub mod desc;
 mod diagnostic;
+mod error;
+mod graph;
+mod parameters;
+mod recorder;
+mod step;
+mod time;
 
+pub use animation::{Animation, Event, EventKind, RootMotion};
+pub use animator::{
+    Animator, ClipInfo, Culling, LayerInfo, Reason, Snapshot, StateInfo, Switch, TransitionInfo,
+    Verdict,
+};
+pub use behaviour::{Behaviours, Call, Hook};
+pub use bind::Binder;
+pub use controller::{Controller, CurveId, LayerId, StateId, name_hash};
+pub use crowd::{Crowd, CrowdChunk};
 pub use diagnostic::{Diagnostic, Diagnostics, Key, Location, Severity};
+pub use error::Error;
+pub use parameters::{Parameter, ParameterType, ParameterValue, Parameters, Trigger};
+pub use recorder::Recorder;
+pub use step::Step;

@@ -1,6 +1,6 @@
 //! A controller as people write it: plain data, with names for references and no rig.
 //!
-//! These types are the text format, key for key. A `Binder` checks one and binds
+//! These types are the text format, key for key. A [`Binder`](crate::Binder) checks one and binds
 //! it to a model. Times are in seconds unless they are called normalised, where 1 is one loop.
 
 mod clip;
@@ -151,4 +151,15 @@ pub enum MaskDesc {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+impl std::fmt::Display for ParameterKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Float => "float",
+            Self::Int => "int",
+            Self::Bool => "bool",
+            Self::Trigger => "trigger",
+        })
+    }
 }

@@ -1,0 +1,91 @@
+//! A clip with everything that the game hears of it: events, windows, curves and root motion.
+
+mod events;
+mod root;
+
+use std::sync::Arc;
+
+use sinew_pose::{Clip, Curve};
+
+pub use events::{Event, EventKind};
+pub(crate) use events::{EventData, Mark, Origin, Window, WindowSet};
+pub use root::RootMotion;
+pub(crate) use root::{RootTrack, WeightedMotion};
+
+use crate::time::Cycles;
+
+/// A clip bound to a rig and ready to play. Immutable and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Animation(pub(crate) Arc<AnimationData>);
+
+#[derive(Debug)]
+pub(crate) struct AnimationData {
+    pub name: Arc<str>,
+    /// Seconds.
+    pub duration: f32,
+    pub looping: bool,
+    pub cycle_offset: Cycles,
+    pub pose: Clip,
+    /// Its form for additive layers, where one may need it.
+    pub difference: Option<Clip>,
+    /// `None` unless it animates the root joint.
+    pub root: Option<RootTrack>,
+    /// Events and the edges of windows, by phase.
+    pub marks: Vec<(Cycles, Mark)>,
+    pub windows: Vec<Window>,
+    /// Sync markers, by phase.
+    pub markers: Vec<(f32, String)>,
+    pub curves: Vec<NamedCurve>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedCurve {
+    pub name: String,
+    pub curve: Curve,
+    /// The curve's own time at the clip's start, which a cut moves.
+    pub start: f32,
+    /// What additive layers subtract.
+    pub reference: f32,
+}
+
+impl NamedCurve {
+    /// The value `seconds` into the clip.
+    pub(crate) fn sample(&self, seconds: f32) -> f32 {
+        self.curve.sample(self.start + seconds)
+    }
+}
+
+impl AnimationData {
+    /// The seconds that one loop takes. A single pose takes 1, so that time can pass in it.
+    #[inline]
+    pub(crate) fn length(&self) -> f32 {
+        if self.duration > 0.0 { self.duration } else { 1.0 }
+    }
+}
+
+impl Animation {
+    /// The name that its controller gives it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Seconds.
+    pub fn duration(&self) -> f32 {
+        self.0.duration
+    }
+
+    /// Whether it repeats.
+    pub fn is_looping(&self) -> bool {
+        self.0.looping
+    }
+
+    /// Its compressed poses, with root motion taken out.
+    pub fn clip(&self) -> &Clip {
+        &self.0.pose
+    }
+
+    /// How far it moves the character from its start to its end.
+    pub fn root_motion(&self) -> RootMotion {
+        self.0.root.as_ref().map_or(RootMotion::NONE, RootTrack::whole)
+    }
+}

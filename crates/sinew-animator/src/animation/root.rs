@@ -1,0 +1,165 @@
+//! The travel that is taken out of a clip and handed to the game.
+
+use serde::{Deserialize, Serialize};
+use sinew_pose::{Quat, Transform, Vec3};
+
+use crate::time::Span;
+
+/// A move and a turn, in the frame that the character had before them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RootMotion {
+    /// In the model's units.
+    pub translation: Vec3,
+    /// Radians about +Y, which is to the character's left.
+    pub yaw: f32,
+}
+
+impl RootMotion {
+    /// Standing still.
+    pub const NONE: Self = Self { translation: Vec3::ZERO, yaw: 0.0 };
+
+    /// The turn as a quaternion.
+    pub fn rotation(self) -> Quat {
+        Quat::from_axis_angle(Vec3::Y, self.yaw)
+    }
+
+    /// Moves a character's world transform, allowing for its rotation and scale.
+    pub fn apply_to(self, character: &mut Transform) {
+        character.translation += character.rotation * (self.translation * character.scale);
+        if self.yaw != 0.0 {
+            character.rotation = (character.rotation * self.rotation()).normalize();
+        }
+    }
+
+    /// This motion, and then `next` from where it ends.
+    #[inline]
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            translation: self.translation + turned(next.translation, self.yaw),
+            yaw: self.yaw + next.yaw,
+        }
+    }
+
+    /// The motion that leads from where this one ends to where `other` does.
+    #[inline]
+    fn until(self, other: Self) -> Self {
+        Self {
+            translation: turned(other.translation - self.translation, -self.yaw),
+            yaw: other.yaw - self.yaw,
+        }
+    }
+
+    /// This motion `count` times over, or undone if negative.
+    fn repeated(self, count: i64) -> Self {
+        let mut power = if count < 0 { self.until(Self::NONE) } else { self };
+        let (mut total, mut left) = (Self::NONE, count.unsigned_abs());
+        while left > 0 {
+            if left & 1 == 1 {
+                total = total.then(power);
+            }
+            (power, left) = (power.then(power), left >> 1);
+        }
+        total
+    }
+
+    #[inline]
+    fn plus(self, other: Self, weight: f32) -> Self {
+        Self {
+            translation: self.translation + other.translation * weight,
+            yaw: self.yaw + other.yaw * weight,
+        }
+    }
+
+    pub(crate) fn is_finite(self) -> bool {
+        self.translation.is_finite() && self.yaw.is_finite()
+    }
+}
+
+#[inline]
+fn turned(v: Vec3, yaw: f32) -> Vec3 {
+    if yaw == 0.0 {
+        return v;
+    }
+    let (sin, cos) = libm::sincosf(yaw);
+    Vec3::new(cos * v.x + sin * v.z, v.y, cos * v.z - sin * v.x)
+}
+
+/// A weighted sum of motions, and the weight of the clips in it that animate the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WeightedMotion {
+    pub sum: RootMotion,
+    pub claimed: f32,
+}
+
+impl WeightedMotion {
+    #[inline]
+    pub(crate) fn whole(sum: RootMotion) -> Self {
+        Self { sum, claimed: 1.0 }
+    }
+
+    #[inline]
+    pub(crate) fn plus(self, other: Self, weight: f32) -> Self {
+        Self {
+            sum: self.sum.plus(other.sum, weight),
+            claimed: self.claimed + other.claimed * weight,
+        }
+    }
+
+    /// The same claim on `factor` times the motion.
+    #[inline]
+    pub(crate) fn stretched(self, factor: f32) -> Self {
+        Self { sum: RootMotion::NONE.plus(self.sum, factor), ..self }
+    }
+
+    /// One after the other, within one update.
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self { sum: self.sum.then(next.sum), claimed: self.claimed.max(next.claimed) }
+    }
+
+    /// Overrides `below` by `weight`, as far as the root is claimed.
+    #[inline]
+    pub(crate) fn over(self, below: RootMotion, weight: f32) -> RootMotion {
+        below.plus(self.sum.plus(below, -self.claimed.min(1.0)), weight)
+    }
+}
+
+/// Where a clip has taken the character, at even steps from its start to its end.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RootTrack {
+    /// At least two. Yaw is unwound, so it may pass a half turn.
+    places: Box<[RootMotion]>,
+}
+
+impl RootTrack {
+    pub(crate) fn new(places: Vec<RootMotion>) -> Self {
+        debug_assert!(places.len() >= 2);
+        Self { places: places.into() }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, phase: f32) -> RootMotion {
+        let steps = self.places.len() as u32 - 1;
+        let position = phase * steps as f32;
+        let index = (position as u32).min(steps - 1);
+        let (from, to) = (self.places[index as usize], self.places[index as usize + 1]);
+        from.plus(to.plus(from, -1.0), position - index as f32)
+    }
+
+    /// The motion from start to end.
+    pub(crate) fn whole(&self) -> RootMotion {
+        self.places[0].until(self.places[self.places.len() - 1])
+    }
+
+    /// The motion over `span`. Each loop carries on from where the last one ended.
+    #[inline]
+    pub(crate) fn over(&self, span: Span, looping: bool) -> RootMotion {
+        let (from, to) = (self.at(span.from.phase(looping)), self.at(span.to.phase(looping)));
+        let laps = if looping { span.to.loops() - span.from.loops() } else { 0 };
+        if laps == 0 {
+            return from.until(to);
+        }
+        let start = self.places[0];
+        from.until(start).then(self.whole().repeated(laps)).then(start.until(to))
+    }
+}

@@ -1,0 +1,37 @@
+//! From what an animator has decided to the Plan that poses it.
+
+use sinew_pose::{BlendMode, Layer, Plan, Sample};
+
+use super::layer::{LayerState, View};
+use crate::graph::{Graph, Voice};
+
+#[inline]
+pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], plan: &mut Plan) {
+    plan.reserve(layers.len(), voices.len());
+    for index in 0..layers.len() {
+        let view = View::new(graph, layers, voices, index);
+        let mut layer = Layer::new(view.layer.mode, view.own.weight)
+            .masked(view.layer.mask)
+            .holding(view.held_share());
+        if view.machine.inertia_seconds > 0.0 {
+            layer = layer.inertial(view.machine.inertia_started, view.machine.inertia_seconds);
+        }
+        plan.layer(layer);
+        view.mix().for_each(|(voice, side)| {
+            plan.sample(sample(graph, view.layer.mode, voice).holding(view.state(side).holds));
+        });
+    }
+}
+
+#[inline]
+pub(super) fn sample(graph: &Graph, mode: BlendMode, voice: Voice) -> Sample {
+    match voice.leaf {
+        Voice::COLLAPSED => Sample::frozen(voice.weight),
+        Voice::PREVIOUS => Sample::previous(voice.weight),
+        leaf => {
+            let clip = &graph.clips[usize::from(graph.leaves[leaf as usize].clip)];
+            let id = clip.difference.filter(|_| mode == BlendMode::Additive).unwrap_or(clip.pose);
+            Sample::new(id, voice.phase * clip.animation.0.duration, voice.weight)
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! From a description and its models to a controller. All that can be paid for once is paid here.
+
+mod annotations;
+mod edit;
+mod mask;
+mod prepare;
+mod root;
+mod transfer;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
+
+pub(crate) use mask::joint_weights;
+
+use crate::animation::{Animation, AnimationData};
+use crate::desc::{ClipDesc, ControllerDesc};
+use crate::graph::ClipUses;
+use crate::time::Cycles;
+use crate::{Controller, Diagnostics, Location};
+use prepare::{Prepared, Preparer};
+
+/// Binds descriptions to one model. It reads no files: give it the models that clips come from.
+#[derive(Clone, Debug)]
+pub struct Binder<'a> {
+    model: &'a Model,
+    sources: IndexMap<String, &'a Model>,
+}
+
+impl<'a> Binder<'a> {
+    /// A binder for the character `model`.
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, sources: IndexMap::new() }
+    }
+
+    /// Supplies the model for clips whose `from` names `file`, exactly as it is written there.
+    #[must_use]
+    pub fn source(mut self, file: impl Into<String>, model: &'a Model) -> Self {
+        self.sources.insert(file.into(), model);
+        self
+    }
+
+    /// Checks `desc`, compresses its clips and resolves its names. If there is any error, every
+    /// error and warning comes back; otherwise the controller [has the warnings](Controller::warnings).
+    pub fn bind(&self, desc: &ControllerDesc) -> Result<Controller, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let uses = ClipUses::of(desc);
+        let mut preparer = Preparer::new(self, desc, &mut diagnostics);
+        let mut prepared = IndexMap::new();
+        for (name, clip) in &desc.clips {
+            prepared
+                .insert(name.clone(), preparer.prepare(name, clip, Location::of("clips").at(name)));
+        }
+        for (name, at) in uses.undeclared(desc) {
+            if self.model.clip(name).is_ok() {
+                let clip = ClipDesc { from: Some(format!("#{name}")), ..ClipDesc::default() };
+                prepared.insert(name.to_owned(), preparer.prepare(name, &clip, at.clone()));
+            }
+        }
+
+        let rig = self.model.rig.packed_for(prepared.values().map(|clip| &clip.raw));
+        let compressor =
+            Compressor { rig: &rig, tolerance: Tolerance::for_model(self.model), all: &prepared };
+        let animations = (prepared.iter())
+            .map(|(name, clip)| {
+                (name.clone(), compressor.finish(clip, uses.is_additive(name), &mut diagnostics))
+            })
+            .collect();
+        let spare_names = self.model.clips.iter().map(|clip| clip.name.clone()).collect();
+        Controller::compile(Arc::new(desc.clone()), &rig, animations, spare_names, diagnostics)
+    }
+
+    /// Makes one more clip for `controller`, to swap in with [`Controller::with_clips`].
+    /// The binder's model must be the one that the controller was bound to.
+    pub fn animation(
+        &self,
+        controller: &Controller,
+        name: &str,
+        clip: &ClipDesc,
+    ) -> Result<Animation, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let at = Location::of("clips").at(name);
+        let prepared =
+            Preparer::new(self, controller.desc(), &mut diagnostics).prepare(name, clip, at);
+        let all = IndexMap::from([(name.to_owned(), prepared)]);
+        let compressor = Compressor {
+            rig: controller.rig(),
+            tolerance: Tolerance::for_model(self.model),
+            all: &all,
+        };
+        let animation =
+            compressor.finish(&all[0], controller.has_additive_layer(), &mut diagnostics);
+        if diagnostics.has_errors() { Err(diagnostics) } else { Ok(animation) }
+    }
+}
+
+struct Compressor<'a> {
+    rig: &'a Rig,
+    tolerance: Tolerance,
+    /// Every clip, for additive references.
+    all: &'a IndexMap<String, Prepared>,
+}
+
+impl Compressor<'_> {
+    /// A clip that cannot be compressed comes out empty, so that checking can go on.
+    fn finish(
+        &self,
+        clip: &Prepared,
+        is_additive: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Animation {
+        let Prepared { raw, desc, at, .. } = clip;
+        let tolerance = match desc.max_error {
+            Some(error) => self.tolerance.clone().with_max_error(diagnostics.number(
+                &at.at("max_error"),
+                error,
+                1e-7..=1e3,
+            )),
+            None => self.tolerance.clone(),
+        };
+        let (reference, time) = self.reference(clip, diagnostics);
+        let mut or_empty = |result: Result<Clip, sinew_pose::Error>| {
+            result.unwrap_or_else(|error| {
+                diagnostics.refused(at, &error);
+                Clip::new(&RawClip::default(), self.rig).expect("an empty clip fits any rig")
+            })
+        };
+        let pose = or_empty(Clip::with_tolerance(raw, self.rig, &tolerance));
+        let difference = (is_additive || desc.additive.is_some())
+            .then(|| or_empty(Clip::additive(raw, (&reference.raw, time), self.rig, &tolerance)));
+
+        let mut curves = clip.curves.clone();
+        for curve in &mut curves {
+            let same = reference.curves.iter().find(|other| other.name == curve.name);
+            curve.reference = same.map_or(0.0, |other| other.sample(time));
+        }
+        let (marks, windows) = annotations::marks(desc, raw.duration, at, diagnostics);
+        Animation(Arc::new(AnimationData {
+            name: raw.name.as_str().into(),
+            duration: raw.duration,
+            looping: desc.looping,
+            cycle_offset: Cycles::new(diagnostics.number(
+                &at.at("cycle_offset"),
+                desc.cycle_offset,
+                -1e3..=1e3,
+            )),
+            pose,
+            difference,
+            root: clip.root.clone(),
+            marks,
+            windows,
+            markers: annotations::markers(desc, raw.duration, at, diagnostics),
+            curves,
+        }))
+    }
+
+    /// The clip and time that additive layers subtract from `clip`.
+    fn reference<'a>(
+        &'a self,
+        clip: &'a Prepared,
+        diagnostics: &mut Diagnostics,
+    ) -> (&'a Prepared, f32) {
+        let Some(desc) = &clip.desc.additive else { return (clip, 0.0) };
+        let at = clip.at.at("additive");
+        let other = desc.clip.as_ref().and_then(|name| {
+            let found = self.all.get(name);
+            if found.is_none() {
+                diagnostics
+                    .unknown(&at.at("clip"), &UnknownName::new("clip", name, self.all.keys()));
+            }
+            found
+        });
+        let reference = other.unwrap_or(clip);
+        (reference, annotations::moment(desc.at, reference.raw.duration, &at.at("at"), diagnostics))
+    }
+}

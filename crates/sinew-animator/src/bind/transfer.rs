@@ -1,0 +1,121 @@
+//! Moves a clip from its own file's rig onto the character's.
+
+use std::collections::BTreeMap;
+
+use sinew_pose::{Error, Model, RawClip, Rig};
+
+use crate::desc::RigMatch;
+use crate::{Diagnostics, Location};
+
+/// `clip`, whose indices refer to `source`, with indices into `target`.
+pub(super) fn onto(
+    clip: RawClip,
+    source: &Model,
+    target: &Model,
+    _matching: RigMatch,
+    at: &Location,
+    diagnostics: &mut Diagnostics,
+) -> Option<RawClip> {
+    by_name(clip, &source.rig, &target.rig, &at.at("from"), diagnostics)
+}
+
+fn by_name(
+    mut clip: RawClip,
+    source: &Rig,
+    target: &Rig,
+    at: &Location,
+    diagnostics: &mut Diagnostics,
+) -> Option<RawClip> {
+    let (matcher, mut unbound) = (Matcher::new(source, target), Vec::new());
+    for (joint, tracks) in std::mem::take(&mut clip.joints) {
+        match matcher.joint(joint).map_err(|error| diagnostics.refused(at, &error)).ok()? {
+            Some(joint) => _ = clip.joints.insert(joint, tracks),
+            None => unbound.push(source.joints()[joint].name.as_str()),
+        }
+    }
+    for (morph, track) in std::mem::take(&mut clip.morphs) {
+        let found = matcher.morphs(morph);
+        unbound.extend(found.is_empty().then_some(source.morphs()[morph].name.as_str()));
+        clip.morphs.extend(found.into_iter().map(|morph| (morph, track.clone())));
+    }
+    if !unbound.is_empty() {
+        let shown: Vec<String> = unbound.iter().take(5).map(|name| format!("`{name}`")).collect();
+        let more = if unbound.len() > 5 {
+            format!(" and {} more", unbound.len() - 5)
+        } else {
+            String::new()
+        };
+        let message = format!("the model has nothing for the tracks of {}{more}", shown.join(", "));
+        let remedy =
+            "they are left out; rename them in the source, or retarget with `rig = \"humanoid\"`";
+        diagnostics.warn("unbound-tracks", at, message, remedy);
+    }
+    Some(clip)
+}
+
+struct Matcher<'a> {
+    source: &'a Rig,
+    target: &'a Rig,
+    /// The target's joints, by name without namespace.
+    by_name: BTreeMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Matcher<'a> {
+    fn new(source: &'a Rig, target: &'a Rig) -> Self {
+        let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, joint) in
+            target.joints().iter().enumerate().filter(|(_, joint)| !joint.name.is_empty())
+        {
+            by_name.entry(bare(&joint.name)).or_default().push(index);
+        }
+        Self { source, target, by_name }
+    }
+
+    /// The target's joint of the same name; among several, the one whose path agrees furthest.
+    fn joint(&self, joint: usize) -> Result<Option<usize>, Error> {
+        let name = &self.source.joints()[joint].name;
+        let candidates = self.by_name.get(bare(name)).map_or(&[][..], Vec::as_slice);
+        let likeness = |&candidate: &usize| {
+            let pairs = self.source.lineage(joint).zip(self.target.lineage(candidate));
+            let names =
+                pairs.map(|(a, b)| (&self.source.joints()[a].name, &self.target.joints()[b].name));
+            (
+                self.target.joints()[candidate].name == *name,
+                names.take_while(|(a, b)| bare(a) == bare(b)).count(),
+            )
+        };
+        let best = candidates.iter().map(likeness).max();
+        let mut matches = candidates.iter().filter(|candidate| Some(likeness(candidate)) == best);
+        match (matches.next(), matches.next()) {
+            (Some(&first), Some(&second)) => Err(Error::AmbiguousJoint {
+                name: name.clone(),
+                first: self.target.path(first),
+                second: self.target.path(second),
+            }),
+            (only, _) => Ok(only.copied()),
+        }
+    }
+
+    /// The target's morphs of the same name: on the same joint if it has one there, else anywhere.
+    fn morphs(&self, morph: usize) -> Vec<usize> {
+        let wanted = &self.source.morphs()[morph];
+        let joint = self.joint(wanted.joint).ok().flatten();
+        let named = || {
+            (0..self.target.morphs().len())
+                .filter(|&index| self.target.morphs()[index].name == wanted.name)
+        };
+        let in_place: Vec<usize> =
+            named().filter(|&index| Some(self.target.morphs()[index].joint) == joint).collect();
+        // A number only means something within its own mesh.
+        if in_place.is_empty() && wanted.name.parse::<usize>().is_err() {
+            named().collect()
+        } else {
+            in_place
+        }
+    }
+}
+
+/// `Hips`, from `mixamorig:Hips` or `Armature|Hips`.
+fn bare(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
+}

@@ -1,0 +1,49 @@
+use sinew_pose::UnknownName;
+
+use crate::Diagnostics;
+use crate::desc::ParameterKind;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A name matches nothing.
+    #[error(transparent)]
+    UnknownName(#[from] UnknownName),
+    /// A parameter was asked for as another type.
+    #[error("parameter `{name}` is of type {actual}, not {wanted}; ask for it as what it is")]
+    WrongType {
+        /// The parameter.
+        name: String,
+        /// Its type.
+        actual: ParameterKind,
+        /// The type asked for.
+        wanted: ParameterKind,
+    },
+    /// A handle was made by a controller that does not have the same thing in the same place.
+    #[error("this {0} handle belongs to another controller; get it again from this animator's")]
+    ForeignHandle(&'static str),
+    /// A number is NaN or infinite.
+    #[error("{0} must be a finite number")]
+    NotFinite(&'static str),
+    /// A parameter follows a curve, which would overwrite what the game sets.
+    #[error("parameter `{0}` is driven by a curve and cannot be set; rename one of the two")]
+    DrivenByCurve(String),
+    /// A state of a synced layer was asked for.
+    #[error("layer `{0}` is synced and has no states of its own; use the layer that it follows")]
+    SyncedLayer(String),
+    /// Saved state cannot be read, or does not fit the controller.
+    #[error("cannot restore the snapshot: {0}")]
+    Snapshot(String),
+    /// A character's rig has another number of joints or morphs than its crowd's.
+    #[error("this animator's rig is not the crowd's; give each model a crowd of its own")]
+    WrongRig,
+    /// Replacement clips do not fit the controller.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+}
+
+/// `value`, unless it is NaN or infinite.
+pub(crate) fn finite(value: f32, what: &'static str) -> Result<f32, Error> {
+    if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
+}

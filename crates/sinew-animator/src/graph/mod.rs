@@ -1,0 +1,282 @@
+//! A controller's logic with every name resolved to an index, and the compiler that makes it.
+
+mod condition;
+mod curves;
+mod layers;
+mod machines;
+mod motions;
+mod parameters;
+mod placement;
+mod sync;
+mod tree;
+mod uses;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sinew_pose::{BlendMode, ClipId, Library, MaskId, Rig};
+
+pub(crate) use condition::Condition;
+pub(crate) use curves::Curves;
+pub(crate) use parameters::{ParameterSlot, ParameterSlots};
+pub(crate) use sync::matching_phase;
+pub(crate) use tree::{Leaf, Motion, Voice};
+pub(crate) use uses::ClipUses;
+
+use crate::animation::{Animation, AnimationData};
+use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
+use crate::time::Cycles;
+use crate::{Diagnostics, Location};
+
+/// The most of each: parameters, clips, layers, and states or machines in one layer.
+pub(crate) const MAX_COUNT: usize = 60_000;
+
+#[derive(Debug)]
+pub(crate) struct Graph {
+    pub library: Library,
+    pub clips: Vec<BoundClip>,
+    pub parameters: ParameterSlots,
+    pub curves: Curves,
+    /// What states play, by the name given in `play`.
+    pub motions: IndexMap<String, Motion>,
+    /// The clips of all motions.
+    pub leaves: Vec<Leaf>,
+    pub layers: Vec<Layer>,
+    pub has_behaviours: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct BoundClip {
+    /// The controller's name for it, which an override keeps.
+    pub name: String,
+    pub animation: Animation,
+    pub pose: ClipId,
+    pub difference: Option<ClipId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub name: String,
+    pub hash: i32,
+    pub weight: f32,
+    pub mode: BlendMode,
+    pub mask: Option<MaskId>,
+    /// How much of the layer's root motion its mask lets through.
+    pub root_weight: f32,
+    /// The layer whose machine this one shows: itself, unless it is synced.
+    pub source: usize,
+    /// The layers that show this one's machine, itself first; none if it is synced.
+    pub views: Vec<usize>,
+    pub affects_timing: bool,
+    pub logic: Arc<Logic>,
+    /// What this layer does in each state of `logic`.
+    pub roles: Vec<Role>,
+    /// Its part of an animator's voices: the current state's or the frozen ones, then the next's.
+    pub voices: [Range<usize>; 2],
+}
+
+/// What one layer does in one state.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Role {
+    /// An index into [`Graph::motions`].
+    pub motion: Option<usize>,
+    /// Those of the machines around the state, outermost first, then its own.
+    pub behaviours: Vec<BehaviourDesc>,
+}
+
+/// One layer's states and the ways between them.
+#[derive(Debug, Default)]
+pub(crate) struct Logic {
+    /// At least one.
+    pub states: Vec<State>,
+    /// The layer itself, then its sub-machines.
+    pub machines: Vec<Machine>,
+    pub transitions: Vec<Transition>,
+    pub any_state: Range<usize>,
+    pub start: u16,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    pub name: String,
+    /// `Machine/State`.
+    pub path: Arc<str>,
+    pub tag: Option<String>,
+    /// Unity's hashes of the name, of `Layer.Machine.State` and of the tag.
+    pub hashes: [i32; 3],
+    pub machine: u16,
+    /// Never negative.
+    pub speed: f32,
+    pub is_reversed: bool,
+    pub speed_by: Option<u16>,
+    pub time_by: Option<u16>,
+    pub cycle_offset: f32,
+    pub cycle_offset_by: Option<u16>,
+    /// Write Defaults is off.
+    pub holds: bool,
+    pub transitions: Range<usize>,
+    pub at: Location,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Machine {
+    pub path: String,
+    pub parent: Option<u16>,
+    pub start: Target,
+    pub entry: Vec<Branch>,
+    pub exit: Vec<Branch>,
+    pub behaviours: Vec<BehaviourDesc>,
+    pub at: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    State(u16),
+    /// A machine's Entry. From there the way only leads further in, so it always ends.
+    Entry(u16),
+    Exit(u16),
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::State(0)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Branch {
+    pub target: Target,
+    pub condition: Condition,
+}
+
+#[derive(Debug)]
+pub(crate) struct Transition {
+    pub target: Target,
+    pub condition: Condition,
+    pub exit_time: Option<Cycles>,
+    /// The name of a window, and its hash.
+    pub window: Option<(String, i32)>,
+    pub fade: Length,
+    pub is_inertial: bool,
+    pub offset: f32,
+    pub is_synced: bool,
+    pub interrupted_by: Interruption,
+    pub is_ordered: bool,
+    pub to_self: bool,
+    /// Why it can never fire, if so.
+    pub disabled: Option<&'static str>,
+    /// `None` for Any State.
+    pub source: Option<u16>,
+    pub at: Location,
+}
+
+/// A stretch of time, in seconds or as a fraction of some state's duration.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Length {
+    pub amount: f32,
+    pub is_normalized: bool,
+}
+
+impl Length {
+    #[inline]
+    pub(crate) fn seconds(self, duration: f32) -> f32 {
+        if self.is_normalized { self.amount * duration } else { self.amount }
+    }
+}
+
+impl Logic {
+    /// The path of what `target` names.
+    pub(crate) fn path_of(&self, target: Target) -> &str {
+        match target {
+            Target::State(state) => &self.states[usize::from(state)].path,
+            Target::Entry(machine) => &self.machines[usize::from(machine)].path,
+            Target::Exit(_) => "Exit",
+        }
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, index: u16) -> &State {
+        &self.states[usize::from(index)]
+    }
+}
+
+impl Graph {
+    /// Compiles as much as it can, whatever the errors. `spare_names` are only for suggestions.
+    pub(crate) fn compile(
+        desc: &ControllerDesc,
+        rig: &Rig,
+        animations: IndexMap<String, Animation>,
+        spare_names: &[String],
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        if desc.format != FORMAT {
+            let message =
+                format!("format {} is not one that this version of Sinew knows", desc.format);
+            diagnostics.error(
+                "format",
+                &Location::of("format"),
+                message,
+                format!("write `format = {FORMAT}`, or update Sinew"),
+            );
+        }
+        let mut library = Library::new(rig);
+        let clips = bind_clips(animations, &mut library, diagnostics);
+        let mut parameters = ParameterSlots::declare(desc, diagnostics);
+        let curves = Curves::collect(desc, &clips, &mut parameters, diagnostics);
+        let mut motions = motions::Motions::new(desc, &clips, spare_names);
+        let layers =
+            layers::compile(desc, &mut library, &mut motions, &mut parameters, diagnostics);
+        let (motions, leaves) = motions.finish(&mut parameters, diagnostics);
+        let behaviours = layers.iter().flat_map(|layer| &layer.roles).map(|role| &role.behaviours);
+        let has_behaviours = behaviours
+            .chain(layers.iter().flat_map(|l| &l.logic.machines).map(|m| &m.behaviours))
+            .any(|list| !list.is_empty());
+        Self { library, clips, parameters, curves, motions, leaves, layers, has_behaviours }
+    }
+
+    /// The clip that a leaf plays.
+    #[inline]
+    pub(crate) fn animation(&self, leaf: &Leaf) -> &AnimationData {
+        &self.clips[usize::from(leaf.clip)].animation.0
+    }
+
+    /// What `layer` plays in `state`.
+    #[inline]
+    pub(crate) fn motion(&self, layer: usize, state: u16) -> Option<&Motion> {
+        self.layers[layer].roles[usize::from(state)].motion.map(|index| &self.motions[index])
+    }
+}
+
+fn bind_clips(
+    animations: IndexMap<String, Animation>,
+    library: &mut Library,
+    diagnostics: &mut Diagnostics,
+) -> Vec<BoundClip> {
+    within_limit(animations.len(), "clips", &Location::of("clips"), diagnostics);
+    let bind = |(name, animation): (String, Animation)| {
+        let mut add = |clip: &sinew_pose::Clip| {
+            library
+                .add_clip(clip.clone())
+                .map_err(|error| diagnostics.refused(&Location::of("clips").at(&name), &error))
+                .ok()
+        };
+        let (pose, difference) =
+            (add(&animation.0.pose)?, animation.0.difference.as_ref().and_then(add));
+        Some(BoundClip { name, animation, pose, difference })
+    };
+    animations.into_iter().take(MAX_COUNT).filter_map(bind).collect()
+}
+
+/// Whether `count` is at most [`MAX_COUNT`]; if not, adds the error.
+fn within_limit(count: usize, what: &str, at: &Location, diagnostics: &mut Diagnostics) -> bool {
+    if count > MAX_COUNT {
+        diagnostics.error(
+            "limit",
+            at,
+            format!("{count} {what} are more than the limit of {MAX_COUNT}"),
+            "split the controller",
+        );
+    }
+    count <= MAX_COUNT
+}

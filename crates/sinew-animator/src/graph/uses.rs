@@ -1,0 +1,81 @@
+//! Which names a description plays, found before anything is bound.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::Location;
+use crate::desc::{ControllerDesc, LayerBlend, MachineDesc, StateDesc};
+
+pub(crate) struct ClipUses<'a> {
+    /// Each name of a clip or tree, with the first place that uses it.
+    played: IndexMap<&'a str, Location>,
+    /// Those that an additive layer can reach.
+    additive: IndexSet<&'a str>,
+}
+
+impl<'a> ClipUses<'a> {
+    pub(crate) fn of(desc: &'a ControllerDesc) -> Self {
+        let mut uses = Self { played: IndexMap::new(), additive: IndexSet::new() };
+        for (index, layer) in desc.layers.iter().enumerate() {
+            let is_additive = layer.blend == LayerBlend::Additive;
+            uses.add_states(
+                (&layer.states, &layer.machines),
+                is_additive,
+                Location::of("layers").at(index),
+            );
+        }
+        for (name, tree) in &desc.trees {
+            for (index, child) in tree.children.iter().enumerate() {
+                uses.add(child.play.as_deref(), || {
+                    Location::of("trees").at(name).at("children").at(index).at("play")
+                });
+            }
+        }
+        for (name, clip) in &desc.clips {
+            let reference = clip.additive.as_ref().and_then(|reference| reference.clip.as_deref());
+            uses.add(reference, || Location::of("clips").at(name).at("additive").at("clip"));
+        }
+        let mut next = 0;
+        while let Some(&name) = uses.additive.get_index(next) {
+            let children = desc.trees.get(name).into_iter().flat_map(|tree| &tree.children);
+            uses.additive.extend(children.filter_map(|child| child.play.as_deref()));
+            next += 1;
+        }
+        uses
+    }
+
+    fn add(&mut self, name: Option<&'a str>, at: impl FnOnce() -> Location) {
+        if let Some(name) = name {
+            self.played.entry(name).or_insert_with(at);
+        }
+    }
+
+    fn add_states(&mut self, top: Contents<'a>, is_additive: bool, at: Location) {
+        let mut pending = vec![(top, at)];
+        while let Some(((states, machines), at)) = pending.pop() {
+            for (name, state) in states {
+                self.add(state.play.as_deref(), || at.at("states").at(name).at("play"));
+                self.additive.extend(state.play.as_deref().filter(|_| is_additive));
+            }
+            pending.extend(machines.iter().map(|(name, inner)| {
+                ((&inner.states, &inner.machines), at.at("machines").at(name))
+            }));
+        }
+    }
+
+    /// The names that are neither clips nor trees of `desc`, and so must be the model's own clips.
+    pub(crate) fn undeclared(
+        &self,
+        desc: &ControllerDesc,
+    ) -> impl Iterator<Item = (&'a str, &Location)> {
+        let is_declared =
+            |name: &str| desc.clips.contains_key(name) || desc.trees.contains_key(name);
+        self.played.iter().filter(move |(name, _)| !is_declared(name)).map(|(&name, at)| (name, at))
+    }
+
+    pub(crate) fn is_additive(&self, name: &str) -> bool {
+        self.additive.contains(name)
+    }
+}
+
+/// The states and machines directly inside a layer or a machine.
+pub(super) type Contents<'a> = (&'a IndexMap<String, StateDesc>, &'a IndexMap<String, MachineDesc>);
