@@ -18,6 +18,7 @@ mod error;
 mod graph;
 mod parameters;
 mod recorder;
+mod sprites;
 mod step;
 mod time;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::animator::Scratch;
+use crate::sprites::Picks;
 use crate::{CurveId, Error, Event, RootMotion, Verdict};
 
 /// The results of one `advance`. Reuse it, for any number of characters, and nothing is allocated.
@@ -12,6 +13,7 @@ pub struct Step {
     pub(crate) root_motion: RootMotion,
     pub(crate) curve_names: Arc<[(String, i32)]>,
     pub(crate) curve_values: Vec<f32>,
+    pub(crate) sprites: Picks,
     pub(crate) verdicts: Option<Vec<Verdict>>,
     pub(crate) scratch: Scratch,
 }
@@ -24,6 +26,7 @@ impl Step {
             root_motion: RootMotion::NONE,
             curve_names: Arc::default(),
             curve_values: Vec::new(),
+            sprites: Picks::default(),
             verdicts: None,
             scratch: Scratch::default(),
         }
@@ -75,6 +78,7 @@ impl Step {
         self.root_motion = RootMotion::NONE;
         self.verdicts.iter_mut().for_each(Vec::clear);
         self.curve_values.clear();
+        self.sprites.clear();
         if !Arc::ptr_eq(&self.curve_names, curve_names) {
             self.curve_names = curve_names.clone();
         }

@@ -27,6 +27,7 @@ mod plan;
 mod pose;
 mod raw_clip;
 mod rig;
+mod sprite;
 #[cfg(test)]
 mod tests;
 
@@ -44,3 +45,4 @@ pub use plan::{BlendMode, Layer, Plan, Sample};
 pub use pose::{Pose, PoseBatch};
 pub use raw_clip::{Interpolation, JointTracks, KeyValue, RawClip, Track};
 pub use rig::{Joint, Morph, Rig};
+pub use sprite::{PixelRect, Slice, Sprite, SpriteFrame, SpriteSheet, SpriteTrack};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Add, Mul};
 
-use crate::{Curve, Error, Quat, Rig, Transform, Vec3};
+use crate::{Curve, Error, Quat, Rig, SpriteTrack, Transform, Vec3};
 
 /// What a [`Track`] can hold: `f32`, [`Vec3`] or [`Quat`].
 pub trait KeyValue: Copy + PartialEq + Add<Output = Self> + Mul<f32, Output = Self> {
@@ -192,6 +192,8 @@ pub struct RawClip {
     pub morphs: BTreeMap<usize, Track<f32>>,
     /// Numbers that are no part of the pose, such as a material's, by name.
     pub curves: BTreeMap<String, Curve>,
+    /// Sprite tracks, by the name of the target that shows them.
+    pub sprites: BTreeMap<String, SpriteTrack>,
 }
 
 impl RawClip {
@@ -215,6 +217,11 @@ impl RawClip {
             locals[joint] = tracks.sample(locals[joint], time);
         }
         locals
+    }
+
+    /// The track whose keys count as the frames of a clip that has only sprites.
+    pub fn sprite_frames(&self) -> Option<&SpriteTrack> {
+        self.sprites.values().next().filter(|_| self.joints.is_empty() && self.morphs.is_empty())
     }
 
     /// Checks that the tracks are well formed and belong to `rig`.

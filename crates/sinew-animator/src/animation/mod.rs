@@ -3,9 +3,10 @@
 mod events;
 mod root;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sinew_pose::{Clip, Curve};
+use sinew_pose::{Clip, Curve, SpriteTrack};
 
 pub use events::{Event, EventKind};
 pub(crate) use events::{EventData, Mark, Origin, Window, WindowSet};
@@ -36,6 +37,8 @@ pub(crate) struct AnimationData {
     /// Sync markers, by phase.
     pub markers: Vec<(f32, String)>,
     pub curves: Vec<NamedCurve>,
+    /// By target.
+    pub sprites: BTreeMap<String, SpriteTrack>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +85,11 @@ impl Animation {
     /// Its compressed poses, with root motion taken out.
     pub fn clip(&self) -> &Clip {
         &self.0.pose
+    }
+
+    /// Each target whose sprite it sets, with its track.
+    pub fn sprite_tracks(&self) -> impl Iterator<Item = (&str, &SpriteTrack)> {
+        self.0.sprites.iter().map(|(target, track)| (target.as_str(), track))
     }
 
     /// How far it moves the character from its start to its end.

@@ -11,6 +11,7 @@ mod plan;
 mod play;
 mod query;
 mod snapshot;
+mod sprites;
 mod switch;
 mod update;
 

@@ -28,6 +28,7 @@ pub(super) fn cut(clip: &RawClip, start: f32, end: f32) -> RawClip {
         tracks.rotation.iter_mut().for_each(|track| trim(track, start, end));
     }
     cut.morphs.values_mut().for_each(|track| trim(track, start, end));
+    cut.sprites.values_mut().for_each(|track| *track = track.cut(start, end));
     cut
 }
 

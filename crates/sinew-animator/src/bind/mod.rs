@@ -152,6 +152,7 @@ impl Compressor<'_> {
             windows,
             markers: annotations::markers(desc, raw.duration, at, diagnostics),
             curves,
+            sprites: raw.sprites.clone(),
         }))
     }
 

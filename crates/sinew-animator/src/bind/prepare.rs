@@ -167,6 +167,12 @@ impl<'a> Preparer<'a> {
     fn cut_range(&mut self, desc: &ClipDesc, source: &RawClip, at: &Location) -> Option<[f32; 2]> {
         let (at, unit, rate, [start, end]) = match (desc.frames, desc.range) {
             (None, None) => return None,
+            (Some(frames), None) if let Some(track) = source.sprite_frames() => {
+                let span = track.span(frames, source.duration);
+                return span
+                    .map_err(|error| self.diagnostics.refused(&at.at("frames"), &error))
+                    .ok();
+            }
             (Some(frames), None) => (at.at("frames"), "frames", edit::frame_rate(source), frames),
             (None, Some(range)) => (at.at("range"), "s", 1.0, range),
             (Some(_), Some(_)) => {

@@ -26,6 +26,7 @@ pub(crate) use uses::ClipUses;
 
 use crate::animation::{Animation, AnimationData};
 use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
+use crate::sprites::SpriteTable;
 use crate::time::Cycles;
 use crate::{Diagnostics, Location};
 
@@ -38,6 +39,7 @@ pub(crate) struct Graph {
     pub clips: Vec<BoundClip>,
     pub parameters: ParameterSlots,
     pub curves: Curves,
+    pub sprites: Option<Arc<SpriteTable>>,
     /// What states play, by the name given in `play`.
     pub motions: IndexMap<String, Motion>,
     /// The clips of all motions.
@@ -224,6 +226,7 @@ impl Graph {
         let clips = bind_clips(animations, &mut library, diagnostics);
         let mut parameters = ParameterSlots::declare(desc, diagnostics);
         let curves = Curves::collect(desc, &clips, &mut parameters, diagnostics);
+        let sprites = SpriteTable::collect(clips.iter().map(|clip| &clip.animation));
         let mut motions = motions::Motions::new(desc, &clips, spare_names);
         let layers =
             layers::compile(desc, &mut library, &mut motions, &mut parameters, diagnostics);
@@ -232,7 +235,17 @@ impl Graph {
         let has_behaviours = behaviours
             .chain(layers.iter().flat_map(|l| &l.logic.machines).map(|m| &m.behaviours))
             .any(|list| !list.is_empty());
-        Self { library, clips, parameters, curves, motions, leaves, layers, has_behaviours }
+        Self {
+            library,
+            clips,
+            parameters,
+            curves,
+            sprites,
+            motions,
+            leaves,
+            layers,
+            has_behaviours,
+        }
     }
 
     /// The clip that a leaf plays.

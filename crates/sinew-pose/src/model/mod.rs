@@ -12,7 +12,7 @@ pub use deform::Deformed;
 pub use mesh::{Influence, Mesh, MorphTarget};
 pub use mesh_bounds::MeshBounds;
 
-use crate::{Affine, Error, RawClip, Rig, UnknownName};
+use crate::{Affine, Error, RawClip, Rig, SpriteSheet, UnknownName};
 
 /// A rig, the meshes that it moves and the clips that move it.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The clips, in the file's order.
     pub clips: Vec<RawClip>,
+    /// The sprite sheets that the file holds.
+    pub sheets: Vec<SpriteSheet>,
 }
 
 /// One mesh of one material, placed on a rig.
@@ -76,7 +78,7 @@ pub struct Image {
 impl Model {
     /// A model with no meshes or clips yet.
     pub fn new(rig: Rig) -> Self {
-        Self { rig, parts: vec![], skins: vec![], materials: vec![], clips: vec![] }
+        Self { rig, parts: vec![], skins: vec![], materials: vec![], clips: vec![], sheets: vec![] }
     }
 
     /// Finds the first clip of that name, or else by its index written as a number.
