@@ -17,7 +17,6 @@ pub(crate) struct Row(pub [f32; LANES]);
 
 impl Row {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
-    pub(crate) const ONE: Self = Self([1.0; LANES]);
 }
 
 /// The x, y, z and w of eight quaternions.
@@ -69,13 +68,20 @@ impl Channels {
         }
     }
 
+    /// How many of the linear rows belong to joints.
+    #[inline]
+    pub(crate) fn joint_rows(&self) -> usize {
+        self.rotations.len() * GROUP_ROWS
+    }
+
     /// The morph weights, followed by padding.
     pub(crate) fn morphs(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.linear[self.rotations.len() * GROUP_ROWS..])
+        bytemuck::cast_slice(&self.linear[self.joint_rows()..])
     }
 
     pub(crate) fn morphs_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.linear[self.rotations.len() * GROUP_ROWS..])
+        let first = self.joint_rows();
+        bytemuck::cast_slice_mut(&mut self.linear[first..])
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Visit {
     pub joint: u16,
     pub lane: u16,
     pub depth: u16,
+    pub has_children: bool,
     pub rest_translation: Vec3,
     /// `None` for the usual scale of 1.
     pub rest_scale: Option<Vec3>,
@@ -116,6 +117,7 @@ fn depth_first(joints: &[Joint], lane_of_joint: &[u16]) -> Vec<Visit> {
             joint: joint as u16,
             lane: lane_of_joint[joint],
             depth,
+            has_children: !children[joint].is_empty(),
             rest_translation: rest.translation,
             rest_scale: Some(rest.scale).filter(|&scale| scale != Vec3::ONE),
         });

@@ -2,10 +2,11 @@
 
 use fearless_simd::Level;
 
-use crate::channels::{Channels, LANES};
+use crate::channels::{Channels, GROUP_ROWS, LANES};
 use crate::evaluate::{Evaluator, Scratch};
-use crate::kernels::hierarchy::{self, BatchScratch};
-use crate::{Affine, History, Library, Plan, Quat, Rig, Transform, Vec3};
+use crate::kernels::batch::Gathered;
+use crate::kernels::hierarchy;
+use crate::{Affine, History, Library, Plan, Quat, Rig, Skin, Transform, Vec3};
 
 /// Every joint's transform within its parent, and every morph weight.
 ///
@@ -15,6 +16,8 @@ use crate::{Affine, History, Library, Plan, Quat, Rig, Transform, Vec3};
 pub struct Pose {
     rig: Rig,
     channels: Channels,
+    /// The joints' linear rows from this one on are at rest, as nearly all are on most rigs.
+    first_resting_row: usize,
     scratch: Scratch,
     plan: Plan,
     pub(crate) level: Level,
@@ -25,7 +28,14 @@ impl Pose {
     pub fn new(rig: &Rig) -> Self {
         let channels = rig.layout().rest.clone();
         let scratch = Scratch::new(&channels);
-        Self { rig: rig.clone(), channels, scratch, plan: Plan::new(), level: Level::new() }
+        Self {
+            rig: rig.clone(),
+            channels,
+            first_resting_row: 0,
+            scratch,
+            plan: Plan::new(),
+            level: Level::new(),
+        }
     }
 
     /// The rig that it poses.
@@ -62,8 +72,17 @@ impl Pose {
         if self.rig != *library.rig() {
             *self = Self::new(library.rig());
         }
+        self.reset_linear_rows();
         let mut evaluator = Evaluator::new(self.level, library, history, &mut self.scratch);
+        self.first_resting_row = evaluator.first_resting_row();
         evaluator.run(plan, history, &mut self.channels);
+    }
+
+    fn reset_linear_rows(&mut self) {
+        let (rows, rest) = (&mut self.channels.linear, &self.rig.layout().rest);
+        let (moved, morphs) = (..self.first_resting_row, rest.joint_rows()..);
+        rows[moved].copy_from_slice(&rest.linear[moved]);
+        rows[morphs.clone()].copy_from_slice(&rest.linear[morphs]);
     }
 
     /// Returns to the rest pose.
@@ -78,7 +97,9 @@ impl Pose {
 
     /// Sets a joint's transform within its parent.
     pub fn set_local(&mut self, joint: usize, local: Transform) {
-        self.channels.set_transform(self.rig.layout().lane(joint), local);
+        let lane = self.rig.layout().lane(joint);
+        self.channels.set_transform(lane, local);
+        self.first_resting_row = self.first_resting_row.max((lane / LANES + 1) * GROUP_ROWS);
     }
 
     /// Sets a joint's rotation within its parent.
@@ -124,7 +145,9 @@ impl Pose {
 pub struct PoseBatch {
     rig: Rig,
     poses: [Pose; LANES],
-    scratch: BatchScratch,
+    gathered: Gathered,
+    /// For the palettes of fewer than eight.
+    model_matrices: Vec<Affine>,
 }
 
 impl PoseBatch {
@@ -134,7 +157,12 @@ impl PoseBatch {
     /// Eight rest poses of `rig`.
     pub fn new(rig: &Rig) -> Self {
         let poses = std::array::from_fn(|_| Pose::new(rig));
-        Self { rig: rig.clone(), poses, scratch: BatchScratch::new(rig.layout()) }
+        Self {
+            rig: rig.clone(),
+            poses,
+            gathered: Gathered::new(rig.layout()),
+            model_matrices: Vec::with_capacity(rig.joints().len()),
+        }
     }
 
     /// The poses, to evaluate or change.
@@ -149,21 +177,43 @@ impl PoseBatch {
     /// Unless `out` has one matrix per joint for each of at most eight characters.
     pub fn write_model_matrices(&mut self, out: &mut [Affine]) {
         let joints = self.rig.joints().len();
-        assert!(out.len() <= LANES * joints, "a batch has only eight characters");
-        if out.len() == LANES * joints && self.poses.iter().all(|pose| pose.rig == self.rig) {
-            let (layout, poses) =
-                (self.rig.layout(), self.poses.each_ref().map(|pose| &pose.channels));
-            hierarchy::local_to_model_batch(
-                self.poses[0].level,
-                layout,
-                poses,
-                &mut self.scratch,
-                out,
-            );
+        if self.gather(out, joints) {
+            self.gathered.local_to_model(self.poses[0].level, self.rig.layout(), out);
         } else {
             for (pose, out) in self.poses.iter().zip(out.chunks_mut(joints.max(1))) {
                 pose.write_model_matrices(out);
             }
         }
+    }
+
+    /// Writes the palettes of the first few poses, one character's after another: as many
+    /// characters as `out` has room for. That is faster than model matrices followed by
+    /// [`Skin::write_palette`], and gives the same bits.
+    ///
+    /// # Panics
+    /// Unless `out` has one matrix per skin joint for each of at most eight characters.
+    pub fn write_palettes(&mut self, skin: &Skin, out: &mut [Affine]) {
+        if self.gather(out, skin.joints.len()) {
+            self.gathered.palettes(self.poses[0].level, self.rig.layout(), skin, out);
+        } else {
+            for (pose, out) in self.poses.iter().zip(out.chunks_mut(skin.joints.len().max(1))) {
+                self.model_matrices.resize(pose.rig.joints().len(), Affine::IDENTITY);
+                pose.write_model_matrices(&mut self.model_matrices);
+                skin.write_palette(&self.model_matrices, out);
+            }
+        }
+    }
+
+    /// Gathers the poses, if all eight are wanted and none has been remade for another rig.
+    fn gather(&mut self, out: &[Affine], matrices_each: usize) -> bool {
+        assert!(out.len() <= LANES * matrices_each, "a batch has only eight characters");
+        let is_whole = out.len() == LANES * matrices_each;
+        if !is_whole || self.poses.iter().any(|pose| pose.rig != self.rig) {
+            return false;
+        }
+        let resting = self.poses.iter().fold(0, |row, pose| row.max(pose.first_resting_row));
+        let poses = self.poses.each_ref().map(|pose| &pose.channels);
+        self.gathered.gather(self.poses[0].level, self.rig.layout(), poses, resting);
+        true
     }
 }

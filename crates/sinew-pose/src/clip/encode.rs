@@ -65,9 +65,9 @@ fn measure(source: &Source, frames: &Frames, instants: &[Instant], limit: f32) -
     let on_frames =
         instants.iter().filter(|instant| instant.after_jump).map(|instant| instant.time);
     let mut sampled = source.rig.layout().rest.clone();
-    let origin = Channels::zeros(sampled.rotations.len(), sampled.linear.len());
-    let blender = Blender { level: Level::new(), rest: &origin, rows: &[] };
+    let blender = Blender { level: Level::new(), rest: &source.rig.layout().rest, rows: &[] };
     between.chain(on_frames).try_fold(0_f32, |worst, time| {
+        sampled.linear.fill(Row::ZERO);
         blender.set_to_clips(&mut sampled, std::iter::once((frames, time, 1.0)));
         let error = source.error(&source.to_pose(&sampled), Instant::at(time));
         (error <= limit).then_some(worst.max(error))

@@ -10,6 +10,7 @@ mod tolerance;
 use std::sync::Arc;
 
 pub(crate) use frames::{Frames, PackedQuats, QUANTA};
+pub(crate) use timeline::Place;
 pub use tolerance::Tolerance;
 
 use crate::{Error, RawClip, Rig};

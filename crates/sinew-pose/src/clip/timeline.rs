@@ -1,5 +1,12 @@
 //! Finding the frame for a time, in constant time and with no cursor to keep.
 
+/// A time, as the frame at or before it and how far it is to the next, from 0 to 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub frame: usize,
+    pub fraction: f32,
+}
+
 /// A clip's frame times, which may be uneven. Two equal times make a jump.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
@@ -29,27 +36,25 @@ impl Timeline {
         self.duration
     }
 
-    /// The frame at or before `time`, and how far it is to the next, from 0 to 1.
     /// Times outside the clip are clamped, and NaN reads the start.
     #[inline(always)]
-    pub(crate) fn locate(&self, time: f32) -> (usize, f32) {
-        let last = self.times.len() - 2;
-        if time >= self.duration {
-            return (last, 1.0);
-        }
+    pub(crate) fn locate(&self, time: f32) -> Place {
         let time = if time > 0.0 { time } else { 0.0 };
-        let mut frame = self.slices[(time * self.slices_per_second) as u32 as usize] as usize;
-        frame += usize::from(frame < last && self.times[frame + 1] <= time);
+        if time >= self.duration {
+            return Place { frame: self.times.len() - 2, fraction: 1.0 };
+        }
+        let mut frame = self.slices[(time * self.slices_per_second) as i32 as usize] as usize;
+        frame += usize::from(self.times[frame + 1] <= time);
         if self.times[frame + 1] <= time {
             frame = self.search(time);
         }
         let (start, end) = (self.times[frame], self.times[frame + 1]);
-        (frame, if end > start { (time - start) / (end - start) } else { 0.0 })
+        Place { frame, fraction: (time - start) / (end - start) }
     }
 
     #[cold]
     fn search(&self, time: f32) -> usize {
-        (self.times.partition_point(|&start| start <= time) - 1).min(self.times.len() - 2)
+        self.times.partition_point(|&start| start <= time) - 1
     }
 
     pub(super) fn size_in_bytes(&self) -> usize {

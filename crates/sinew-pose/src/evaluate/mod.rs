@@ -47,6 +47,15 @@ impl<'a> Evaluator<'a> {
         Self { blender: Blender { level, rest: &layout.rest, rows }, library, scratch }
     }
 
+    /// The joints' linear rows from this one on stay at rest.
+    #[inline]
+    pub(crate) fn first_resting_row(&self) -> usize {
+        let joint_rows = self.blender.rest.joint_rows();
+        let last = self.blender.rows.iter().rfind(|&&row| (row as usize) < joint_rows);
+        last.map_or(0, |&row| row as usize + 1)
+    }
+
+    /// The linear rows of `pose` must be at rest.
     #[inline]
     pub(crate) fn run(&mut self, plan: &Plan, history: &mut History, pose: &mut Channels) {
         history.turn_to(plan.clock);
@@ -56,7 +65,7 @@ impl<'a> Evaluator<'a> {
                 1
             }
             _ => {
-                pose.copy_from(self.blender.rest);
+                pose.rotations.copy_from_slice(&self.blender.rest.rotations);
                 0
             }
         };
@@ -108,11 +117,15 @@ impl<'a> Evaluator<'a> {
 
     /// Leaves the weighted sum of `samples` in the scratch layer.
     pub(crate) fn sum_layer(&mut self, samples: &[Sample], past: Option<&LayerHistory>) {
-        self.blender.clear(&mut self.scratch.layer);
-        for sample in samples {
+        let starts_with_clip = matches!(samples, [Sample { source: Source::Clip(_), .. }, ..]);
+        if !starts_with_clip {
+            self.blender.clear(&mut self.scratch.layer);
+        }
+        for (index, sample) in samples.iter().enumerate() {
             let (share, sum) = (self.share(sample.weight, sample.mask), &mut self.scratch.layer);
             if let Source::Clip(clip) = sample.source {
-                self.blender.add_clip(sum, self.library.clip(clip).frames(), sample.time, share);
+                let add = if index == 0 { Blender::start_with_clip } else { Blender::add_clip };
+                add(&self.blender, sum, self.library.clip(clip).frames(), sample.time, share);
             } else if let Some(stored) = past.and_then(|past| past.stored(sample.source)) {
                 self.blender.add_blend(sum, stored, share);
             }

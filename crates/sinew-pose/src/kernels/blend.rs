@@ -22,8 +22,8 @@ pub(crate) struct Blender<'a> {
 }
 
 impl Blender<'_> {
-    /// Sets `pose` to a weighted sum of clips, each with its time and its weight, and makes their
-    /// total up to 1 with the rest pose. There must be at least one.
+    /// Sets `pose`, whose linear rows are at rest, to a weighted sum of clips, each with its time
+    /// and its weight. There must be at least one, and the rest pose makes their total up to 1.
     ///
     /// This commonest case needs no claims: a clip stores the rest pose for what it lacks.
     pub(crate) fn set_to_clips<'c>(
@@ -32,10 +32,12 @@ impl Blender<'_> {
         clips: impl Iterator<Item = (&'c Frames, f32, f32)>,
     ) {
         dispatch!(self.level, simd => {
-            pose.linear.copy_from_slice(&self.rest.linear);
-            let mut total = 0.0;
-            for (clip, time, weight) in clips {
-                accumulate(simd, clip, time, Share::even(weight), total == 0.0, pose);
+            let mut placed = clips.map(|(clip, time, w)| (clip, clip.timeline.locate(time), w));
+            let (mut next, mut total) = (placed.next(), 0.0);
+            while let Some((clip, place, weight)) = next {
+                // Finding a frame is a chain of waits, which the work on another clip can fill.
+                next = placed.next();
+                accumulate(simd, clip, place, Share::even(weight), total == 0.0, pose);
                 total += weight;
             }
             for (rows, rest) in pose.rotations.iter_mut().zip(&self.rest.rotations) {
@@ -56,12 +58,35 @@ impl Blender<'_> {
         }
     }
 
+    /// Like [`Blender::clear`] and then [`Blender::add_clip`].
+    pub(crate) fn start_with_clip(
+        &self,
+        blend: &mut Blend,
+        clip: &Frames,
+        time: f32,
+        share: Share,
+    ) {
+        let share = share.of_claimed(&clip.claims);
+        dispatch!(self.level, simd => {
+            let place = clip.timeline.locate(time);
+            for (group, claimed) in blend.claimed.rotations.iter_mut().enumerate() {
+                claimed.store(share.of_group(simd, group));
+            }
+            for row in self.rows() {
+                blend.claimed.linear[row].store(share.of_row(simd, row));
+                blend.sum.linear[row] = Row::ZERO;
+            }
+            accumulate(simd, clip, place, share, true, &mut blend.sum);
+        })
+    }
+
     /// Adds `share` of a clip, on the properties that it claims.
     pub(crate) fn add_clip(&self, blend: &mut Blend, clip: &Frames, time: f32, share: Share) {
         let share = share.of_claimed(&clip.claims);
         dispatch!(self.level, simd => {
-            accumulate(simd, clip, time, share, false, &mut blend.sum);
+            let place = clip.timeline.locate(time);
             self.add_weights(simd, &mut blend.claimed, share);
+            accumulate(simd, clip, place, share, false, &mut blend.sum);
         })
     }
 
@@ -104,11 +129,14 @@ impl Blender<'_> {
             for (group, rotations) in pose.rotations.iter_mut().enumerate() {
                 let Some(weight) = effective_weight(simd, layer, group, share) else { continue };
                 let below = Quats::load(simd, rotations);
-                let own = filled_rotations(simd, layer, group, below);
-                // Lengthening `below` to match costs less than normalising the layer's own.
-                let kept = (f32x8::splat(simd, 1.0) - weight) * own.dot(own).sqrt();
-                let toward = negated_where_negative(weight, below.dot(own));
-                (below * kept + own * toward).normalize().store(rotations);
+                let sum = Quats::load(simd, &layer.sum.rotations[group]);
+                let (lack, cosine) = (shortfall(simd, layer, group), below.dot(sum));
+                // The layer's rotation is `sum` plus `lack` of `below`. Lengthening `below` to
+                // match it costs less than normalising it.
+                let length = (sum.dot(sum) + lack * (cosine.abs() * 2.0 + lack)).sqrt();
+                let kept = (f32x8::splat(simd, 1.0) - weight) * length + weight * lack;
+                let moved = below * kept + sum * negated_where_negative(weight, cosine);
+                moved.normalize().store(rotations);
             }
             for row in self.rows() {
                 let below = pose.linear[row].load(simd) - self.rest.linear[row].load(simd);
@@ -124,9 +152,10 @@ impl Blender<'_> {
         dispatch!(self.level, simd => {
             for (group, rotations) in pose.rotations.iter_mut().enumerate() {
                 let Some(weight) = effective_weight(simd, layer, group, share) else { continue };
-                let Quats([x, y, z, w]) = filled_rotations(simd, layer, group, Quats::identity(simd));
+                let Quats([x, y, z, w]) = Quats::load(simd, &layer.sum.rotations[group]);
                 let weight = negated_where_negative(weight, w);
-                let turn = Quats([x * weight, y * weight, z * weight, w.abs()]).normalize();
+                let w = w.abs() + shortfall(simd, layer, group);
+                let turn = Quats([x * weight, y * weight, z * weight, w]).normalize();
                 (Quats::load(simd, rotations) * turn).store(rotations);
             }
             for row in self.rows() {
@@ -163,8 +192,8 @@ fn effective_weight<S: Simd>(
     (weight * layer.claimed.rotations[group].load(simd)).simd_gt(0.0).any_true().then_some(weight)
 }
 
+/// How far the weights of a group's rotations fall short of 1.
 #[inline(always)]
-fn filled_rotations<S: Simd>(simd: S, layer: &Blend, group: usize, filler: Quats<S>) -> Quats<S> {
-    let shortfall = (f32x8::splat(simd, 1.0) - layer.claimed.rotations[group].load(simd)).max(0.0);
-    Quats::load(simd, &layer.sum.rotations[group]).add_aligned(filler, shortfall)
+fn shortfall<S: Simd>(simd: S, layer: &Blend, group: usize) -> f32x8<S> {
+    (f32x8::splat(simd, 1.0) - layer.claimed.rotations[group].load(simd)).max(0.0)
 }

@@ -5,6 +5,7 @@
 //! [`dispatch!`] that enables the instructions; for the same reason loops stand in for iterator
 //! adapters. Lanes never mix and nothing is fused, so every instruction set gives equal bits.
 
+pub(crate) mod batch;
 pub(crate) mod blend;
 pub(crate) mod hierarchy;
 pub(crate) mod sample;

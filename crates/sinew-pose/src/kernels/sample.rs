@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, i16x8, i16x16, i32x8};
 use super::shuffle::zip_halves;
 use super::wide::Quats;
 use crate::channels::{Channels, QuatRows, Row, Weights};
-use crate::clip::{Frames, PackedQuats, QUANTA};
+use crate::clip::{Frames, PackedQuats, Place, QUANTA};
 
 /// How much of a sample or a layer each property takes.
 #[derive(Clone, Copy)]
@@ -56,18 +56,17 @@ impl<'a> Share<'a> {
     }
 }
 
-/// Adds `share` of the clip's pose at `time` to `sum`. The first clip of a sum overwrites its
+/// Adds `share` of the clip's pose at `place` to `sum`. The first clip of a sum overwrites its
 /// rotations, which therefore need no clearing.
 #[inline(always)]
 pub(super) fn accumulate<S: Simd>(
     simd: S,
     clip: &Frames,
-    time: f32,
+    place: Place,
     share: Share,
     is_first: bool,
     sum: &mut Channels,
 ) {
-    let place = clip.timeline.locate(time);
     accumulate_rotations(
         simd,
         clip,
@@ -101,11 +100,11 @@ impl RotationSum<'_> {
 fn accumulate_rotations<S: Simd>(
     simd: S,
     clip: &Frames,
-    (frame, fraction): (usize, f32),
+    Place { frame, fraction }: Place,
     mut sum: RotationSum,
 ) {
-    let later = (fraction * QUANTA + 0.5) as i32;
-    let factors = i32x8::splat(simd, (later << 16) | (QUANTA as i32 - later)).bitcast();
+    let later = i32x8::truncate_from(f32x8::splat(simd, fraction * QUANTA + 0.5));
+    let factors = ((later << 16) | (i32x8::splat(simd, QUANTA as i32) - later)).bitcast();
     for (&group, from, to) in clip.packed_rotations.between(frame) {
         sum.add(simd, group, interpolate_packed(simd, from, to, factors), 1.0 / (QUANTA * QUANTA));
     }
@@ -145,7 +144,7 @@ fn interpolate_packed<S: Simd>(
 fn accumulate_rows<S: Simd>(
     simd: S,
     clip: &Frames,
-    (frame, fraction): (usize, f32),
+    Place { frame, fraction }: Place,
     share: Share,
     sum: &mut [Row],
 ) {

@@ -37,6 +37,47 @@ pub(super) fn spread_in_halves<S: Simd>(vector: f32x8<S>, index: usize) -> f32x8
     [a, a, a, a, b, b, b, b].simd_into(vector.simd)
 }
 
+/// Sorts the four vectors `xyzx yzxy zxyz` in each half into `xxxx yyyy zzzz`.
+#[inline(always)]
+pub(super) fn unzip_triples<S: Simd>(simd: S, rows: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let [x, y, z] = avx2::unzip_triples(avx2, [rows[0].into(), rows[1].into(), rows[2].into()]);
+        return [x.simd_into(simd), y.simd_into(simd), z.simd_into(simd)];
+    }
+    [
+        pick(simd, &rows, [0, 3, 6, 9]),
+        pick(simd, &rows, [1, 4, 7, 10]),
+        pick(simd, &rows, [2, 5, 8, 11]),
+    ]
+}
+
+/// The inverse of [`unzip_triples`].
+#[inline(always)]
+pub(super) fn zip_triples<S: Simd>(simd: S, rows: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let [a, b, c] = avx2::zip_triples(avx2, [rows[0].into(), rows[1].into(), rows[2].into()]);
+        return [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd)];
+    }
+    [
+        pick(simd, &rows, [0, 4, 8, 1]),
+        pick(simd, &rows, [5, 9, 2, 6]),
+        pick(simd, &rows, [10, 3, 7, 11]),
+    ]
+}
+
+/// Takes four of the twelve numbers in the low halves, and the same four in the high halves.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, from: &[f32x8<S>; 3], indices: [usize; 4]) -> f32x8<S> {
+    let mut picked = [0.0; 8];
+    for (lane, number) in picked.iter_mut().enumerate() {
+        let index = indices[lane % 4];
+        *number = from[index / 4][lane / 4 * 4 + index % 4];
+    }
+    picked.simd_into(simd)
+}
+
 /// Pairs each element of `a` with its counterpart in `b`: the first four of each half, then the
 /// last four of each half.
 #[inline(always)]
@@ -71,6 +112,37 @@ mod avx2 {
                 store(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
                 store(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
                 store(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
+            ]
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn unzip_triples(avx2: Avx2, rows: [[f32; 8]; 3]) -> [[f32; 8]; 3] {
+            let load = |row: usize| __m256::from(f32x8::load_array(avx2, rows[row]));
+            let store = |row: __m256| f32x8::simd_from(avx2, row).to_array();
+            let (a, b, c) = (load(0), load(1), load(2));
+            let (yzyz, xyxy) = (_mm256_shuffle_ps::<0x49>(a, b), _mm256_shuffle_ps::<0x9e>(b, c));
+            [
+                store(_mm256_shuffle_ps::<0x8c>(a, xyxy)),
+                store(_mm256_shuffle_ps::<0xd8>(yzyz, xyxy)),
+                store(_mm256_shuffle_ps::<0xcd>(yzyz, c)),
+            ]
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn zip_triples(avx2: Avx2, rows: [[f32; 8]; 3]) -> [[f32; 8]; 3] {
+            let load = |row: usize| __m256::from(f32x8::load_array(avx2, rows[row]));
+            let store = |row: __m256| f32x8::simd_from(avx2, row).to_array();
+            let (x, y, z) = (load(0), load(1), load(2));
+            let (xxyy, yyzz) = (_mm256_shuffle_ps::<0x88>(x, y), _mm256_shuffle_ps::<0xdd>(y, z));
+            let zzxx = _mm256_shuffle_ps::<0xd8>(z, x);
+            [
+                store(_mm256_shuffle_ps::<0x88>(xxyy, zzxx)),
+                store(_mm256_shuffle_ps::<0xd8>(yyzz, xxyy)),
+                store(_mm256_shuffle_ps::<0xdd>(zzxx, yyzz)),
             ]
         }
     );

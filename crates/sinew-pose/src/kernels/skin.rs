@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x4, f32x8};
 
 use super::dispatch;
-use super::shuffle::transpose_halves;
-use super::wide::{Matrices, Matrix, Vectors, negated_where_negative};
+use super::shuffle::{transpose_halves, unzip_triples, zip_triples};
+use super::wide::{Matrices, Vectors, negated_where_negative};
 use crate::channels::LANES;
 use crate::{Affine, Deformed, Influence, Mesh, Vec3};
 
@@ -18,9 +18,9 @@ pub(crate) fn deform(
     morph_weights: &[f32],
     out: &mut Deformed,
 ) {
-    out.positions.clone_from(&mesh.positions);
-    out.normals.clone_from(&mesh.normals);
-    out.tangents.clone_from(&mesh.tangents);
+    copy_padded(&mut out.positions, &mesh.positions);
+    copy_padded(&mut out.normals, &mesh.normals);
+    copy_padded(&mut out.tangents, &mesh.tangents);
     dispatch!(level, simd => {
         for (target, &weight) in mesh.morph_targets.iter().zip(morph_weights) {
             if weight != 0.0 {
@@ -28,17 +28,27 @@ pub(crate) fn deform(
                 add_scaled(&mut out.normals, &target.normals, weight);
             }
         }
-        let (count, per_vertex) = (mesh.positions.len(), mesh.influences_per_vertex());
-        for first in (0..count).step_by(LANES) {
-            let run = first..count.min(first + LANES);
-            let influences = &mesh.influences[run.start * per_vertex..run.end * per_vertex];
+        let (normals, tangents) = (out.normals.as_chunks_mut().0, out.tangents.as_chunks_mut().0);
+        let per_vertex = mesh.influences_per_vertex();
+        for (block, positions) in out.positions.as_chunks_mut().0.iter_mut().enumerate() {
+            let influences = &mesh.influences[block * LANES * per_vertex..];
             let matrices = blend_matrices(simd, palette, influences, per_vertex);
-            let positions = &mut out.positions[run.clone()];
             store(simd, matrices.transform_point(load(simd, positions)), positions);
-            let (normals, tangents) = (out.normals.get_mut(run.clone()), out.tangents.get_mut(run));
-            transform_directions(simd, &matrices, normals, tangents);
+            transform_directions(simd, &matrices, normals.get_mut(block), tangents.get_mut(block));
         }
-    })
+    });
+    out.positions.truncate(mesh.positions.len());
+    out.normals.truncate(mesh.normals.len());
+    out.tangents.truncate(mesh.tangents.len());
+}
+
+/// Fills whole blocks of eight.
+fn copy_padded<T: Copy + Default>(to: &mut Vec<T>, from: &[T]) {
+    let length = from.len().next_multiple_of(LANES);
+    to.clear();
+    to.reserve_exact(length);
+    to.extend_from_slice(from);
+    to.resize(length, T::default());
 }
 
 #[inline(always)]
@@ -49,7 +59,7 @@ fn add_scaled(vectors: &mut [Vec3], offsets: &[Vec3], weight: f32) {
     }
 }
 
-/// The matrices of up to eight vertices.
+/// The matrices of the first eight vertices.
 #[inline(always)]
 fn blend_matrices<S: Simd>(
     simd: S,
@@ -57,57 +67,75 @@ fn blend_matrices<S: Simd>(
     influences: &[Influence],
     per_vertex: usize,
 ) -> Matrices<S> {
-    let mut rows = [[f32x8::splat(simd, 0.0); 4]; 3];
     // By far the commonest count gets loops that the compiler can unroll.
-    if let (4, Ok(fours)) = (per_vertex, <&[_; LANES]>::try_from(influences.as_chunks::<4>().0)) {
-        for vertex in 0..4 {
-            let low = blend(simd, palette, &fours[vertex]);
-            pair_up(&mut rows, vertex, low, blend(simd, palette, &fours[vertex + 4]));
-        }
-    } else {
-        let of = |vertex: usize| influences.get(vertex * per_vertex..(vertex + 1) * per_vertex);
-        for vertex in 0..4 {
-            let low = blend(simd, palette, of(vertex).unwrap_or(&[]));
-            pair_up(&mut rows, vertex, low, blend(simd, palette, of(vertex + 4).unwrap_or(&[])));
-        }
+    if let (4, Some(fours)) = (per_vertex, influences.as_chunks::<4>().0.first_chunk::<LANES>()) {
+        return blend_block(simd, palette, |vertex| &fours[vertex]);
     }
-    Matrices::from_rows(simd, rows)
+    let of = |vertex| influences.get(vertex * per_vertex..(vertex + 1) * per_vertex).unwrap_or(&[]);
+    blend_block(simd, palette, of)
 }
 
 #[inline(always)]
-fn blend<S: Simd>(simd: S, palette: &[Affine], influences: &[Influence]) -> Matrix<S> {
-    let Some((first, others)) = influences.split_first() else {
-        return Matrix::load(simd, &palette[0]);
-    };
-    let Matrix(mut upper, mut lower) = weighted(simd, palette, first);
+fn blend_block<'a, S: Simd>(
+    simd: S,
+    palette: &[Affine],
+    of: impl Fn(usize) -> &'a [Influence],
+) -> Matrices<S> {
+    let pairs = [
+        blend_pair(simd, palette, of(0), of(4)),
+        blend_pair(simd, palette, of(1), of(5)),
+        blend_pair(simd, palette, of(2), of(6)),
+        blend_pair(simd, palette, of(3), of(7)),
+    ];
+    Matrices::from_pairs(simd, pairs)
+}
+
+/// The rows of two vertices' matrices, side by side.
+#[inline(always)]
+fn blend_pair<S: Simd>(
+    simd: S,
+    palette: &[Affine],
+    low: &[Influence],
+    high: &[Influence],
+) -> [f32x8<S>; 3] {
+    let ([low_xy, low_yz], [high_xy, high_yz]) =
+        (blend(simd, palette, low), blend(simd, palette, high));
+    [
+        low_xy.split().0.combine(high_xy.split().0),
+        low_yz.split().0.combine(high_xy.split().1),
+        low_yz.split().1.combine(high_yz.split().1),
+    ]
+}
+
+/// A vertex's matrix, as its first two rows and its last two.
+#[inline(always)]
+fn blend<S: Simd>(simd: S, palette: &[Affine], influences: &[Influence]) -> [f32x8<S>; 2] {
+    let (first, others) = influences.split_first().unwrap_or((&Influence::RIGID, &[]));
+    let mut sum = weighted(simd, palette, first);
     for influence in others {
-        let term = weighted(simd, palette, influence);
-        (upper, lower) = (upper + term.0, lower + term.1);
+        // Most vertices have fewer joints than there is room for.
+        if influence.weight.to_bits() != 0 {
+            let term = weighted(simd, palette, influence);
+            sum = [sum[0] + term[0], sum[1] + term[1]];
+        }
     }
-    Matrix(upper, lower)
+    sum
 }
 
 #[inline(always)]
-fn weighted<S: Simd>(simd: S, palette: &[Affine], influence: &Influence) -> Matrix<S> {
-    let Matrix(upper, lower) = Matrix::load(simd, &palette[usize::from(influence.joint)]);
-    let weight = f32x8::splat(simd, influence.weight);
-    Matrix(upper * weight, lower * weight.split().0)
-}
-
-/// Puts two vertices' matrices in the order that [`Matrices::from_rows`] takes.
-#[inline(always)]
-fn pair_up<S: Simd>(rows: &mut [[f32x8<S>; 4]; 3], vertex: usize, low: Matrix<S>, high: Matrix<S>) {
-    rows[0][vertex] = low.0.split().0.combine(high.0.split().0);
-    rows[1][vertex] = low.0.split().1.combine(high.0.split().1);
-    rows[2][vertex] = low.1.combine(high.1);
+fn weighted<S: Simd>(simd: S, palette: &[Affine], influence: &Influence) -> [f32x8<S>; 2] {
+    let matrix = palette[usize::from(influence.joint)].rows.as_flattened();
+    let (upper, lower) =
+        (f32x8::from_slice(simd, &matrix[..8]), f32x8::from_slice(simd, &matrix[4..]));
+    [upper * influence.weight, lower * influence.weight]
 }
 
 #[inline(always)]
 fn transform_directions<S: Simd>(
     simd: S,
     matrices: &Matrices<S>,
-    normals: Option<&mut [Vec3]>,
-    tangents: Option<&mut [[f32; 4]]>,
+    normals: Option<&mut [Vec3; LANES]>,
+    tangents: Option<&mut [[f32; 4]; LANES]>,
 ) {
     let [x, y, z, origin] = matrices.0;
     // The inverse transpose, up to a factor, keeps normals upright under uneven scale.
@@ -118,41 +146,30 @@ fn transform_directions<S: Simd>(
         store(simd, turned.with_length(handedness), normals);
     }
     if let Some(tangents) = tangents {
-        let [x, y, z, sign] = to_lanes(simd, &padded(tangents));
+        let [x, y, z, sign] = to_lanes(simd, tangents);
         let turned = matrices.transform_vector(Vectors([x, y, z]));
         let Vectors([x, y, z]) = turned.with_length(f32x8::splat(simd, 1.0));
-        overwrite(tangents, from_lanes(simd, [x, y, z, sign * handedness]));
+        *tangents = from_lanes(simd, [x, y, z, sign * handedness]);
     }
 }
 
-/// Up to eight vectors.
 #[inline(always)]
-fn load<S: Simd>(simd: S, vectors: &[Vec3]) -> Vectors<S> {
-    let numbers: [f32; 3 * LANES] = bytemuck::cast(padded(vectors));
-    // Four numbers load faster than three, and the spare one is dropped.
-    let mut fours = [[numbers[21], numbers[22], numbers[23], 0.0]; LANES];
-    for (lane, four) in fours[..LANES - 1].iter_mut().enumerate() {
-        four.copy_from_slice(&numbers[3 * lane..][..4]);
+fn load<S: Simd>(simd: S, vectors: &[Vec3; LANES]) -> Vectors<S> {
+    let fours: &[[f32; 4]; 6] = bytemuck::cast_ref(vectors);
+    let mut halves = [f32x8::splat(simd, 0.0); 3];
+    for (index, pair) in halves.iter_mut().enumerate() {
+        let high = f32x4::load_array_ref(simd, &fours[index + 3]);
+        *pair = f32x4::load_array_ref(simd, &fours[index]).combine(high);
     }
-    let [x, y, z, _] = to_lanes(simd, &fours);
-    Vectors([x, y, z])
+    Vectors(unzip_triples(simd, halves))
 }
 
 #[inline(always)]
-fn store<S: Simd>(simd: S, Vectors([x, y, z]): Vectors<S>, out: &mut [Vec3]) {
-    let fours = from_lanes(simd, [x, y, z, z]);
-    let numbers: &mut [f32] = bytemuck::cast_slice_mut(out);
-    if let Ok(numbers) = <&mut [f32; 3 * LANES]>::try_from(&mut *numbers) {
-        // Each vector's spare number is overwritten by the next vector.
-        for (lane, four) in fours[..LANES - 1].iter().enumerate() {
-            numbers[3 * lane..][..4].copy_from_slice(four);
-        }
-        numbers[21..].copy_from_slice(&fours[LANES - 1][..3]);
-    } else {
-        for (vector, four) in numbers.chunks_exact_mut(3).zip(&fours) {
-            vector.copy_from_slice(&four[..3]);
-        }
-    }
+fn store<S: Simd>(simd: S, Vectors(rows): Vectors<S>, out: &mut [Vec3; LANES]) {
+    let fours: &mut [[f32; 4]; 6] = bytemuck::cast_mut(out);
+    let [a, b, c] = zip_triples(simd, rows);
+    let (a, b, c) = (a.split(), b.split(), c.split());
+    *fours = [a.0.into(), b.0.into(), c.0.into(), a.1.into(), b.1.into(), c.1.into()];
 }
 
 #[inline(always)]
@@ -172,22 +189,4 @@ fn from_lanes<S: Simd>(simd: S, components: [f32x8<S>; 4]) -> [[f32; 4]; LANES] 
         (fours[lane], fours[lane + 4]) = (pair.split().0.to_array(), pair.split().1.to_array());
     }
     fours
-}
-
-/// Up to eight items, followed by zeros.
-#[inline(always)]
-fn padded<T: Copy + Default>(items: &[T]) -> [T; LANES] {
-    match items.try_into() {
-        Ok(full) => full,
-        Err(_) => std::array::from_fn(|lane| items.get(lane).copied().unwrap_or_default()),
-    }
-}
-
-/// Replaces up to eight items.
-#[inline(always)]
-fn overwrite<T: Copy>(items: &mut [T], full: [T; LANES]) {
-    match <&mut [T; LANES]>::try_from(&mut *items) {
-        Ok(items) => *items = full,
-        Err(_) => items.copy_from_slice(&full[..items.len()]),
-    }
 }

@@ -21,6 +21,11 @@ impl Row {
     }
 
     #[inline(always)]
+    pub(super) fn store_four<S: Simd>([x, y, z, w]: [f32x8<S>; 4], rows: &mut [Self; 4]) {
+        *rows = [Self(x.into()), Self(y.into()), Self(z.into()), Self(w.into())];
+    }
+
+    #[inline(always)]
     pub(super) fn add<S: Simd>(&mut self, value: f32x8<S>) {
         self.store(self.load(value.simd) + value);
     }
@@ -44,11 +49,6 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub(super) fn load(simd: S, rows: &[Row]) -> Self {
         Self([rows[0].load(simd), rows[1].load(simd), rows[2].load(simd)])
-    }
-
-    #[inline(always)]
-    pub(super) fn store(self, rows: &mut [Row; 3]) {
-        *rows = [Row(self.0[0].to_array()), Row(self.0[1].to_array()), Row(self.0[2].to_array())];
     }
 
     #[inline(always)]
@@ -91,19 +91,13 @@ pub(super) struct Quats<S: Simd>(pub [f32x8<S>; 4]);
 
 impl<S: Simd> Quats<S> {
     #[inline(always)]
-    pub(super) fn identity(simd: S) -> Self {
-        Self::load(simd, &[Row::ZERO, Row::ZERO, Row::ZERO, Row::ONE])
-    }
-
-    #[inline(always)]
     pub(super) fn load(simd: S, [x, y, z, w]: &QuatRows) -> Self {
         Self([x.load(simd), y.load(simd), z.load(simd), w.load(simd)])
     }
 
     #[inline(always)]
     pub(super) fn store(self, rows: &mut QuatRows) {
-        let Self([x, y, z, w]) = self;
-        *rows = [Row(x.to_array()), Row(y.to_array()), Row(z.to_array()), Row(w.to_array())];
+        Row::store_four(self.0, rows);
     }
 
     #[inline(always)]
@@ -196,6 +190,17 @@ impl<S: Simd> Matrices<S> {
         ])
     }
 
+    #[inline(always)]
+    pub(super) fn splat(simd: S, matrix: &Affine) -> Self {
+        let [a, b, c] = &matrix.rows;
+        Self([
+            Vectors::splat(simd, Vec3::new(a[0], b[0], c[0])),
+            Vectors::splat(simd, Vec3::new(a[1], b[1], c[1])),
+            Vectors::splat(simd, Vec3::new(a[2], b[2], c[2])),
+            Vectors::splat(simd, Vec3::new(a[3], b[3], c[3])),
+        ])
+    }
+
     /// Scaled along their own axes.
     #[inline(always)]
     pub(super) fn scaled(self, Vectors(scale): Vectors<S>) -> Self {
@@ -203,31 +208,32 @@ impl<S: Simd> Matrices<S> {
         Self([x * scale[0], y * scale[1], z * scale[2], origin])
     }
 
+    /// The four elements of one row.
     #[inline(always)]
-    pub(super) fn load(simd: S, [x, y, z, origin]: &[[Row; 3]; 4]) -> Self {
-        let (x, y) = (Vectors::load(simd, x), Vectors::load(simd, y));
-        Self([x, y, Vectors::load(simd, z), Vectors::load(simd, origin)])
+    pub(super) fn elements(&self, row: usize) -> [f32x8<S>; 4] {
+        let [x, y, z, origin] = &self.0;
+        [x.0[row], y.0[row], z.0[row], origin.0[row]]
     }
 
+    /// The elements of one row of `left * self`, given those of `left`.
     #[inline(always)]
-    pub(super) fn store(self, columns: &mut [[Row; 3]; 4]) {
-        for (rows, column) in columns.iter_mut().zip(&self.0) {
-            column.store(rows);
-        }
+    pub(super) fn row_of_product(&self, simd: S, left: &[Row; 4]) -> [f32x8<S>; 4] {
+        let (axes, [x, y, z, origin]) = (Vectors::load(simd, left), self.0);
+        [axes.dot(x), axes.dot(y), axes.dot(z), axes.dot(origin) + left[3].load(simd)]
     }
 
     /// One row of every matrix: entry `i` holds matrix `i`'s, then matrix `i + 4`'s.
     #[inline(always)]
     pub(super) fn row(&self, simd: S, row: usize) -> [f32x8<S>; 4] {
-        let [x, y, z, origin] = &self.0;
-        transpose_halves(simd, [x.0[row], y.0[row], z.0[row], origin.0[row]])
+        transpose_halves(simd, self.elements(row))
     }
 
-    /// The inverse of [`Matrices::row`], for all three rows.
+    /// Entry `i` holds the three rows of matrix `i`, each followed by that of matrix `i + 4`.
     #[inline(always)]
-    pub(super) fn from_rows(simd: S, [a, b, c]: [[f32x8<S>; 4]; 3]) -> Self {
-        let (a, b) = (transpose_halves(simd, a), transpose_halves(simd, b));
-        let c = transpose_halves(simd, c);
+    pub(super) fn from_pairs(simd: S, [p, q, r, s]: [[f32x8<S>; 3]; 4]) -> Self {
+        let a = transpose_halves(simd, [p[0], q[0], r[0], s[0]]);
+        let b = transpose_halves(simd, [p[1], q[1], r[1], s[1]]);
+        let c = transpose_halves(simd, [p[2], q[2], r[2], s[2]]);
         Self([
             Vectors([a[0], b[0], c[0]]),
             Vectors([a[1], b[1], c[1]]),
@@ -244,14 +250,5 @@ impl<S: Simd> Matrices<S> {
     #[inline(always)]
     pub(super) fn transform_point(&self, point: Vectors<S>) -> Vectors<S> {
         self.transform_vector(point) + self.0[3]
-    }
-}
-
-impl<S: Simd> Mul for Matrices<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, Self([x, y, z, origin]): Self) -> Self {
-        let (x, y) = (self.transform_vector(x), self.transform_vector(y));
-        Self([x, y, self.transform_vector(z), self.transform_point(origin)])
     }
 }

@@ -11,6 +11,11 @@ pub struct Influence {
     pub weight: f32,
 }
 
+impl Influence {
+    /// What moves each vertex of a mesh that has no influences.
+    pub(crate) const RIGID: Self = Self { joint: 0, weight: 1.0 };
+}
+
 /// What one morph target adds to a mesh at weight 1. Each list is empty or has one per vertex.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MorphTarget {

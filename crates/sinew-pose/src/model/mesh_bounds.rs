@@ -20,7 +20,7 @@ impl MeshBounds {
         let per_vertex = mesh.influences_per_vertex();
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             let influences = match per_vertex {
-                0 => &[Influence { joint: 0, weight: 1.0 }],
+                0 => &[Influence::RIGID],
                 _ => &mesh.influences[vertex * per_vertex..][..per_vertex],
             };
             for joint in influences.iter().filter(|i| i.weight != 0.0).map(|i| usize::from(i.joint))

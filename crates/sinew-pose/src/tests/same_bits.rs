@@ -63,6 +63,19 @@ fn a_batch_gives_the_bits_of_one_pose_at_a_time() {
             let mut together = vec![Affine::IDENTITY; count * joints];
             batch.write_model_matrices(&mut together);
             assert!(bits(&together) == bits(&alone[..count * joints]), "{level:?} differs");
+
+            // This skin lists some joints twice, and others not at all.
+            let skin = Skin {
+                joints: (0..30).map(|_| rng.usize(..joints)).collect(),
+                inverse_binds: (0..30).map(|_| transform(rng).into()).collect(),
+            };
+            let mut palettes = vec![Affine::IDENTITY; count * 30];
+            batch.write_palettes(&skin, &mut palettes);
+            for (found, matrices) in palettes.chunks(30).zip(alone.chunks(joints)) {
+                let mut expected = [Affine::IDENTITY; 30];
+                skin.write_palette(matrices, &mut expected);
+                assert!(bits(found) == bits(&expected), "{level:?} differs");
+            }
         }
     });
 }

@@ -1,0 +1,243 @@
+//! From local transforms to model matrices for eight characters, one per lane.
+//!
+//! It does the operations of [`hierarchy`](super::hierarchy) in the same order, leaving out only
+//! multiplications by 1, and so gives the same bits.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x4, f32x8, u32x8};
+
+use super::dispatch;
+use super::shuffle::transpose_halves;
+use super::wide::{Matrices, Quats, Vectors};
+use crate::channels::{Channels, GROUP_ROWS, LANES, QuatRows, Row};
+use crate::layout::{Layout, Visit};
+use crate::{Affine, Skin};
+
+/// Eight local poses, in rows of eight characters rather than of eight joints.
+#[derive(Clone, Debug)]
+pub(crate) struct Gathered {
+    groups: Vec<Group>,
+    /// The model matrices of the current joint's ancestors, by depth and row.
+    ancestors: Vec<[[Row; 4]; 3]>,
+    slots: Slots,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Group {
+    rotations: [QuatRows; LANES],
+    /// Translations, then scales; valid only where `departs` says so.
+    vectors: [[[Row; 3]; LANES]; 2],
+    /// Whether any character's translations, and scales, differ from the rest pose.
+    departs: [bool; 2],
+}
+
+impl Gathered {
+    pub(crate) fn new(layout: &Layout) -> Self {
+        let levels = layout.depth_first.iter().map(|visit| usize::from(visit.depth) + 1).max();
+        Self {
+            groups: vec![Group::default(); layout.rest.rotations.len()],
+            ancestors: vec![Default::default(); levels.unwrap_or(0)],
+            slots: Slots::default(),
+        }
+    }
+
+    /// Takes in `poses`, whose joints' linear rows are at rest from `first_resting_row` on.
+    pub(crate) fn gather(
+        &mut self,
+        level: Level,
+        layout: &Layout,
+        poses: [&Channels; LANES],
+        first_resting_row: usize,
+    ) {
+        dispatch!(level, simd => {
+            for (index, group) in self.groups.iter_mut().enumerate() {
+                transpose(simd, each(poses, |pose| &pose.rotations[index]), &mut group.rotations);
+                for kind in 0..2 {
+                    let row = index * GROUP_ROWS + 3 * kind;
+                    group.departs[kind] = row < first_resting_row
+                        && any_differs(simd, poses, &layout.rest, row);
+                    if group.departs[kind] {
+                        let vectors = each(poses, |pose| &pose.linear.as_chunks().0[row / 3]);
+                        transpose(simd, vectors, &mut group.vectors[kind]);
+                    }
+                }
+            }
+        })
+    }
+
+    /// `out` takes each character's matrices in turn.
+    pub(crate) fn local_to_model(&mut self, level: Level, layout: &Layout, out: &mut [Affine]) {
+        let (groups, ancestors) = (&self.groups[..], &mut self.ancestors[..]);
+        dispatch!(level, simd => {
+            let mut outs = split(out, layout.depth_first.len());
+            for visit in &layout.depth_first {
+                let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
+                let (above, own) = ancestors.split_at_mut(visit.depth.into());
+                for row in 0..3 {
+                    let model = model_row(simd, above.last(), &local, row);
+                    if visit.has_children {
+                        Row::store_four(model, &mut own[0][row]);
+                    }
+                    scatter(simd, model, &mut outs, visit.joint.into(), row);
+                }
+            }
+        })
+    }
+
+    /// `out` takes each character's palette in turn.
+    pub(crate) fn palettes(
+        &mut self,
+        level: Level,
+        layout: &Layout,
+        skin: &Skin,
+        out: &mut [Affine],
+    ) {
+        self.slots.index(skin, layout.depth_first.len());
+        let (groups, ancestors) = (&self.groups[..], &mut self.ancestors[..]);
+        let slots = &self.slots;
+        dispatch!(level, simd => {
+            let mut outs = split(out, skin.joints.len());
+            for visit in &layout.depth_first {
+                let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
+                let (above, own) = ancestors.split_at_mut(visit.depth.into());
+                for (row, own) in own[0].iter_mut().enumerate() {
+                    Row::store_four(model_row(simd, above.last(), &local, row), own);
+                }
+                for slot in slots.of(visit.joint.into()) {
+                    let bind = Matrices::splat(simd, &skin.inverse_binds[slot]);
+                    for (row, own) in own[0].iter().enumerate() {
+                        scatter(simd, bind.row_of_product(simd, own), &mut outs, slot, row);
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// Where a skin lists each joint of the rig, which it may do any number of times.
+#[derive(Clone, Debug, Default)]
+struct Slots {
+    /// By joint.
+    first: Vec<Option<u32>>,
+    /// By slot, the next one with the same joint.
+    next: Vec<Option<u32>>,
+}
+
+impl Slots {
+    fn index(&mut self, skin: &Skin, joints: usize) {
+        self.first.clear();
+        self.first.resize(joints, None);
+        self.next.clear();
+        self.next.extend((0..).zip(&skin.joints).map(|(slot, &j)| self.first[j].replace(slot)));
+    }
+
+    #[inline(always)]
+    fn of(&self, joint: usize) -> impl Iterator<Item = usize> {
+        let slots = std::iter::successors(self.first[joint], |&slot| self.next[slot as usize]);
+        slots.map(|slot| slot as usize)
+    }
+}
+
+/// Working a row at a time lets the local matrices stay in registers.
+#[inline(always)]
+fn model_row<S: Simd>(
+    simd: S,
+    parent: Option<&[[Row; 4]; 3]>,
+    local: &Matrices<S>,
+    row: usize,
+) -> [f32x8<S>; 4] {
+    match parent {
+        Some(parent) => local.row_of_product(simd, &parent[row]),
+        None => local.elements(row),
+    }
+}
+
+/// Writes one row of each character's matrix number `index`.
+#[inline(always)]
+fn scatter<S: Simd>(
+    simd: S,
+    elements: [f32x8<S>; 4],
+    outs: &mut [&mut [Affine]; LANES],
+    index: usize,
+    row: usize,
+) {
+    for (character, pair) in transpose_halves(simd, elements).iter().enumerate() {
+        pair.split().0.store_array(&mut outs[character][index].rows[row]);
+        pair.split().1.store_array(&mut outs[character + 4][index].rows[row]);
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn local<S: Simd>(&self, simd: S, visit: &Visit) -> Matrices<S> {
+        let (lane, [is_moved, is_scaled]) = (usize::from(visit.lane) % LANES, self.departs);
+        let translation = match is_moved {
+            true => Vectors::load(simd, &self.vectors[0][lane]),
+            false => Vectors::splat(simd, visit.rest_translation),
+        };
+        let local = Matrices::new(translation, Quats::load(simd, &self.rotations[lane]));
+        match (is_scaled, visit.rest_scale) {
+            (true, _) => local.scaled(Vectors::load(simd, &self.vectors[1][lane])),
+            (false, Some(scale)) => local.scaled(Vectors::splat(simd, scale)),
+            (false, None) => local,
+        }
+    }
+}
+
+/// Slices whose lengths the compiler knows to be equal, so that one bounds check serves all.
+#[inline(always)]
+fn split(mut all: &mut [Affine], length: usize) -> [&mut [Affine]; LANES] {
+    let mut parts: [&mut [Affine]; LANES] = Default::default();
+    for part in &mut parts {
+        (*part, all) = all.split_at_mut(length);
+    }
+    parts
+}
+
+/// Like `map`, which is not inlined.
+#[inline(always)]
+fn each<'a, T>(
+    poses: [&'a Channels; LANES],
+    pick: impl Fn(&'a Channels) -> &'a T,
+) -> [&'a T; LANES] {
+    let mut picked = [pick(poses[0]); LANES];
+    for (picked, pose) in picked.iter_mut().zip(&poses) {
+        *picked = pick(pose);
+    }
+    picked
+}
+
+/// Whether any pose differs from `rest` in the three rows from `first`.
+#[inline(always)]
+fn any_differs<S: Simd>(simd: S, poses: [&Channels; LANES], rest: &Channels, first: usize) -> bool {
+    let mut differences = u32x8::splat(simd, 0);
+    for pose in poses {
+        for (row, rest) in pose.linear[first..][..3].iter().zip(&rest.linear[first..][..3]) {
+            differences |=
+                row.load(simd).bitcast::<u32x8<S>>() ^ rest.load(simd).bitcast::<u32x8<S>>();
+        }
+    }
+    !differences.simd_eq(0).all_true()
+}
+
+#[inline(always)]
+fn transpose<S: Simd, const N: usize>(
+    simd: S,
+    from: [&[Row; N]; LANES],
+    to: &mut [[Row; N]; LANES],
+) {
+    for component in 0..N {
+        for (half, to) in to.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let mut pairs = [f32x8::splat(simd, 0.0); 4];
+            for (character, pair) in pairs.iter_mut().enumerate() {
+                let low = f32x4::from_slice(simd, &from[character][component].0[4 * half..][..4]);
+                let high =
+                    f32x4::from_slice(simd, &from[character + 4][component].0[4 * half..][..4]);
+                *pair = low.combine(high);
+            }
+            for (to, row) in to.iter_mut().zip(transpose_halves(simd, pairs)) {
+                to[component].store(row);
+            }
+        }
+    }
+}
