@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sinew_pose::{BlendMode, Library, Rig, UnknownName};
 
+use crate::bind::Anatomy;
 use crate::desc::{ControllerDesc, ParameterKind};
 use crate::graph::{Graph, Layer};
 use crate::{Animation, Animator, Diagnostics, Error, Parameter, ParameterType, Trigger};
@@ -54,11 +55,12 @@ impl Controller {
     pub(crate) fn compile(
         desc: Arc<ControllerDesc>,
         rig: &Rig,
+        anatomy: Anatomy,
         animations: IndexMap<String, Animation>,
         spare_names: Vec<String>,
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let graph = Graph::compile(&desc, rig, animations, &spare_names, &mut diagnostics);
+        let graph = Graph::compile(&desc, rig, anatomy, animations, &spare_names, &mut diagnostics);
         if diagnostics.has_errors() {
             return Err(diagnostics);
         }
@@ -86,6 +88,7 @@ impl Controller {
         Ok(Self::compile(
             self.0.desc.clone(),
             self.rig(),
+            self.graph().anatomy.clone(),
             animations,
             Vec::new(),
             Diagnostics::default(),

@@ -11,6 +11,8 @@ use crate::{CurveId, Error, Event, RootMotion, Verdict};
 pub struct Step {
     pub(crate) events: Vec<Event>,
     pub(crate) root_motion: RootMotion,
+    /// The weight of the clips that set the character's height.
+    pub(crate) lifted: f32,
     pub(crate) curve_names: Arc<[(String, i32)]>,
     pub(crate) curve_values: Vec<f32>,
     pub(crate) sprites: Picks,
@@ -24,6 +26,7 @@ impl Step {
         Self {
             events: Vec::with_capacity(16),
             root_motion: RootMotion::NONE,
+            lifted: 0.0,
             curve_names: Arc::default(),
             curve_values: Vec::new(),
             sprites: Picks::default(),
@@ -40,6 +43,12 @@ impl Step {
     /// How far the clips would move the character. Nothing moves unless the game applies it.
     pub fn root_motion(&self) -> RootMotion {
         self.root_motion
+    }
+
+    /// How much gravity the game should apply: 0 while the root motion sets the character's height,
+    /// as on a ladder, and otherwise 1. It blends as the root motion does.
+    pub fn gravity_weight(&self) -> f32 {
+        (1.0 - self.lifted).clamp(0.0, 1.0)
     }
 
     /// The name and value of every curve.
@@ -75,7 +84,7 @@ impl Step {
     #[inline]
     pub(crate) fn begin(&mut self, curve_names: &Arc<[(String, i32)]>) {
         self.events.clear();
-        self.root_motion = RootMotion::NONE;
+        (self.root_motion, self.lifted) = (RootMotion::NONE, 0.0);
         self.verdicts.iter_mut().for_each(Vec::clear);
         self.curve_values.clear();
         self.sprites.clear();

@@ -37,6 +37,8 @@ pub(crate) struct AnimationData {
     /// Sync markers, by phase.
     pub markers: Vec<(f32, String)>,
     pub curves: Vec<NamedCurve>,
+    /// Its mirror image, where a state or a tree may need it. That has no twin of its own.
+    pub twin: Option<Animation>,
     /// By target.
     pub sprites: BTreeMap<String, SpriteTrack>,
 }
@@ -59,6 +61,12 @@ impl NamedCurve {
 }
 
 impl AnimationData {
+    /// Its twin if `is_mirrored` and it has one, and otherwise itself.
+    #[inline]
+    pub(crate) fn mirrored(&self, is_mirrored: bool) -> &Self {
+        self.twin.as_ref().filter(|_| is_mirrored).map_or(self, |twin| &twin.0)
+    }
+
     /// The seconds that one loop takes. A single pose takes 1, so that time can pass in it.
     #[inline]
     pub(crate) fn length(&self) -> f32 {

@@ -90,12 +90,15 @@ fn turned(v: Vec3, yaw: f32) -> Vec3 {
 pub(crate) struct WeightedMotion {
     pub sum: RootMotion,
     pub claimed: f32,
+    /// The part of `claimed` from clips that set the character's height themselves.
+    #[serde(default)]
+    pub lifted: f32,
 }
 
 impl WeightedMotion {
     #[inline]
-    pub(crate) fn whole(sum: RootMotion) -> Self {
-        Self { sum, claimed: 1.0 }
+    pub(crate) fn of(track: &RootTrack, span: Span, looping: bool) -> Self {
+        Self { sum: track.over(span, looping), claimed: 1.0, lifted: track.lifts.into() }
     }
 
     #[inline]
@@ -103,6 +106,7 @@ impl WeightedMotion {
         Self {
             sum: self.sum.plus(other.sum, weight),
             claimed: self.claimed + other.claimed * weight,
+            lifted: self.lifted + other.lifted * weight,
         }
     }
 
@@ -114,13 +118,17 @@ impl WeightedMotion {
 
     /// One after the other, within one update.
     pub(crate) fn then(self, next: Self) -> Self {
-        Self { sum: self.sum.then(next.sum), claimed: self.claimed.max(next.claimed) }
+        Self { sum: self.sum.then(next.sum), claimed: self.claimed.max(next.claimed), ..next }
     }
 
     /// Overrides `below` by `weight`, as far as the root is claimed.
     #[inline]
-    pub(crate) fn over(self, below: RootMotion, weight: f32) -> RootMotion {
-        below.plus(self.sum.plus(below, -self.claimed.min(1.0)), weight)
+    pub(crate) fn over(self, below: Self, weight: f32) -> Self {
+        below.plus(self.plus(below, -self.claimed.min(1.0)), weight)
+    }
+
+    pub(crate) fn is_finite(self) -> bool {
+        self.sum.is_finite() && self.claimed.is_finite() && self.lifted.is_finite()
     }
 }
 
@@ -129,12 +137,14 @@ impl WeightedMotion {
 pub(crate) struct RootTrack {
     /// At least two. Yaw is unwound, so it may pass a half turn.
     places: Box<[RootMotion]>,
+    /// Whether the clip sets the character's height, which is otherwise left to gravity.
+    pub lifts: bool,
 }
 
 impl RootTrack {
-    pub(crate) fn new(places: Vec<RootMotion>) -> Self {
+    pub(crate) fn new(places: Vec<RootMotion>, lifts: bool) -> Self {
         debug_assert!(places.len() >= 2);
-        Self { places: places.into() }
+        Self { places: places.into(), lifts }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use sinew_pose::{BlendMode, Layer, Plan, Sample};
 
 use super::layer::{LayerState, View};
-use crate::graph::{Graph, Voice};
+use crate::graph::{Forms, Graph, Voice};
 
 #[inline]
 pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], plan: &mut Plan) {
@@ -29,8 +29,10 @@ pub(super) fn sample(graph: &Graph, mode: BlendMode, voice: Voice) -> Sample {
         Voice::COLLAPSED => Sample::frozen(voice.weight),
         Voice::PREVIOUS => Sample::previous(voice.weight),
         leaf => {
-            let clip = &graph.clips[usize::from(graph.leaves[leaf as usize].clip)];
-            let id = clip.difference.filter(|_| mode == BlendMode::Additive).unwrap_or(clip.pose);
+            let leaf = &graph.leaves[leaf as usize];
+            let clip = &graph.clips[usize::from(leaf.clip)];
+            let Forms { pose, difference } = clip.forms[usize::from(leaf.is_mirrored)];
+            let id = difference.filter(|_| mode == BlendMode::Additive).unwrap_or(pose);
             Sample::new(id, voice.phase * clip.animation.0.duration, voice.weight)
         }
     }

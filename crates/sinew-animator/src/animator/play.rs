@@ -71,13 +71,13 @@ impl<'a> Update<'a> {
     fn weigh_view(&mut self, index: usize, side: usize, state: u16) -> Option<f32> {
         let layer = &self.graph.layers[index];
         let voices = &mut self.voices[layer.voices[side].clone()];
-        let Some(motion) = self.graph.motion(index, state) else {
+        let Some(motion) = layer.roles[usize::from(state)].playing(self.numbers) else {
             let repeats = index > 0 && layer.logic.state(state).holds;
             voices[0] = Voice { leaf: Voice::PREVIOUS, weight: 1.0, phase: 0.0 };
             self.layers[index].counts[side] = repeats.into();
             return None;
         };
-        let count = motion.weigh(self.numbers, voices);
+        let count = self.graph.motions[motion].weigh(self.numbers, voices);
         self.layers[index].counts[side] = count as u16;
         let (mut length, mut weight) = (0.0, 0.0);
         for voice in &voices[..count] {
@@ -152,7 +152,7 @@ impl<'a> Update<'a> {
             if let Some(root) = animation.root.as_ref().filter(|_| layer.root_weight > 0.0) {
                 let from = travel_from.map_or(to, |from| playhead.clip_time(leaf, from));
                 motion = motion.plus(
-                    WeightedMotion::whole(root.over(Span { from, to }, leaf.is_looping)),
+                    WeightedMotion::of(root, Span { from, to }, leaf.is_looping),
                     voice.weight,
                 );
             }

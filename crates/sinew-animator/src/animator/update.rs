@@ -8,7 +8,7 @@ use super::curves::CurveSum;
 use super::layer::{FROM, LayerState, TO, View};
 use crate::animation::WeightedMotion;
 use crate::graph::{Graph, Voice};
-use crate::{Behaviours, Parameters, RootMotion, Step};
+use crate::{Behaviours, Parameters, Step};
 
 /// Working space, which lives in the caller's [`Step`] so that no character pays for it.
 #[derive(Clone, Debug, Default)]
@@ -89,7 +89,8 @@ impl<'a> Update<'a> {
         }
         self.clear_used_triggers();
         self.parameters().age_triggers(dt);
-        self.step.root_motion = self.blend_root_motion();
+        let motion = self.blend_root_motion();
+        (self.step.root_motion, self.step.lifted) = (motion.sum, motion.lifted);
         if !self.graph.curves.names.is_empty() {
             self.blend_curves();
         }
@@ -138,10 +139,13 @@ impl<'a> Update<'a> {
         WeightedMotion::default().plus(motions[FROM], shares[FROM]).plus(motions[TO], shares[TO])
     }
 
-    fn blend_root_motion(&self) -> RootMotion {
-        self.graph.layers.iter().enumerate().fold(RootMotion::NONE, |below, (index, layer)| {
-            let weight = layer.root_weight * self.layers[index].weight;
-            if weight > 0.0 { self.layer_motion(index).over(below, weight) } else { below }
-        })
+    fn blend_root_motion(&self) -> WeightedMotion {
+        self.graph.layers.iter().enumerate().fold(
+            WeightedMotion::default(),
+            |below, (index, layer)| {
+                let weight = layer.root_weight * self.layers[index].weight;
+                if weight > 0.0 { self.layer_motion(index).over(below, weight) } else { below }
+            },
+        )
     }
 }

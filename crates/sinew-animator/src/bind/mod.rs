@@ -12,7 +12,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
 
-pub(crate) use mask::joint_weights;
+pub(crate) use mask::Anatomy;
 
 use crate::animation::{Animation, AnimationData};
 use crate::desc::{ClipDesc, ControllerDesc};
@@ -59,6 +59,7 @@ impl<'a> Binder<'a> {
             }
         }
 
+        let anatomy = preparer.anatomy;
         let rig = self.model.rig.packed_for(prepared.values().map(|clip| &clip.raw));
         let compressor =
             Compressor { rig: &rig, tolerance: Tolerance::for_model(self.model), all: &prepared };
@@ -68,7 +69,14 @@ impl<'a> Binder<'a> {
             })
             .collect();
         let spare_names = self.model.clips.iter().map(|clip| clip.name.clone()).collect();
-        Controller::compile(Arc::new(desc.clone()), &rig, animations, spare_names, diagnostics)
+        Controller::compile(
+            Arc::new(desc.clone()),
+            &rig,
+            anatomy,
+            animations,
+            spare_names,
+            diagnostics,
+        )
     }
 
     /// Makes one more clip for `controller`, to swap in with [`Controller::with_clips`].
@@ -152,6 +160,7 @@ impl Compressor<'_> {
             windows,
             markers: annotations::markers(desc, raw.duration, at, diagnostics),
             curves,
+            twin: None,
             sprites: raw.sprites.clone(),
         }))
     }

@@ -2,7 +2,7 @@
 
 use sinew_pose::{Model, RawClip, UnknownName};
 
-use super::{Binder, annotations, edit, joint_weights, root, transfer};
+use super::{Anatomy, Binder, annotations, edit, root, transfer};
 use crate::animation::{NamedCurve, RootTrack};
 use crate::desc::{ClipDesc, ControllerDesc};
 use crate::{Diagnostics, Location};
@@ -20,6 +20,7 @@ pub(super) struct Preparer<'a> {
     binder: &'a Binder<'a>,
     model_file: Option<&'a str>,
     root_joint: Option<usize>,
+    pub anatomy: Anatomy,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -37,7 +38,13 @@ impl<'a> Preparer<'a> {
                 .map_err(|error| diagnostics.refused(&Location::of("root_motion"), &error))
                 .ok()
         });
-        Self { binder, model_file: desc.model.as_deref(), root_joint, diagnostics }
+        Self {
+            binder,
+            model_file: desc.model.as_deref(),
+            root_joint,
+            anatomy: Anatomy { root: root_joint, parts: Vec::new() },
+            diagnostics,
+        }
     }
 
     /// A clip whose source is at fault comes out empty, so that checking can go on.
@@ -55,7 +62,7 @@ impl<'a> Preparer<'a> {
             edit::close_loop(&mut raw);
         }
         if let Some(mask) = &desc.mask {
-            let weights = joint_weights(mask, rig, &at.at("mask"), self.diagnostics);
+            let weights = self.anatomy.joint_weights(mask, rig, &at.at("mask"), self.diagnostics);
             raw.joints.retain(|&joint, _| weights[joint] > 0.0);
         }
         let root =

@@ -50,7 +50,7 @@ pub(super) fn extract(clip: &mut RawClip, rig: &Rig, joint: usize) -> Option<Roo
         let travel = place.translation - Quat::from_axis_angle(Vec3::Y, yaw) * rest.translation;
         RootMotion { translation: if is_raised { Vec3 { y: 0.0, ..travel } } else { travel }, yaw }
     });
-    let track = RootTrack::new(places.collect());
+    let track = RootTrack::new(places.collect(), false);
     hold_in_place(clip, rig, joint, &track, step_times);
     Some(track)
 }

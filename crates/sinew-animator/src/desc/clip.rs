@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{MaskDesc, Value, is_default};
+use super::{MaskDesc, RootDesc, Value, is_default};
 
 /// Where a clip comes from, and what is added to it. Times count from the start of the cut.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,19 @@ pub struct ClipDesc {
     /// How a clip from another file finds the model's joints.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rig: RigMatch,
+    /// When retargeted: whether planted feet are kept planted. Left out, as the controller says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub foot_correction: Option<bool>,
+    /// When retargeted: whether it poses every bone (true, if left out), or only the body parts
+    /// that it has tracks in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub whole_pose: Option<bool>,
+    /// Swaps a humanoid's left and right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
+    /// How it moves the character.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub root: RootDesc,
     /// Whether it repeats.
     #[serde(rename = "loop")]
     #[serde(default, skip_serializing_if = "is_default")]

@@ -113,6 +113,13 @@ pub struct StateDesc {
     /// A float parameter that is added to `cycle_offset`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cycle_offset_by: Option<String>,
+    /// Swaps a humanoid's left and right, and shifts loops by half a cycle so that the feet stay
+    /// in step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
+    /// A bool parameter that turns `mirror` the other way while it is true.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror_by: Option<String>,
     /// A label for the game, which states may share.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,

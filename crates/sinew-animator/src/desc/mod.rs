@@ -3,6 +3,7 @@
 //! These types are the text format, key for key. A [`Binder`](crate::Binder) checks one and binds
 //! it to a model. Times are in seconds unless they are called normalised, where 1 is one loop.
 
+mod body;
 mod clip;
 mod layer;
 mod tree;
@@ -10,6 +11,7 @@ mod tree;
 pub use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use body::*;
 pub use clip::*;
 pub use layer::*;
 pub use tree::*;
@@ -32,9 +34,16 @@ pub struct ControllerDesc {
     /// The character's file. Its clips can be played by their own names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub model: Option<String>,
-    /// The joint whose travel moves the character. Without one, clips play as authored.
+    /// The joint whose travel moves the character, or `@body` for a humanoid's centre of mass and
+    /// facing. Without one, clips play as authored.
     #[serde(default, skip_serializing_if = "is_default")]
     pub root_motion: Option<String>,
+    /// For retargeted clips that do not say: whether planted feet are kept planted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub foot_correction: Option<bool>,
+    /// Corrections to the humanoid bones of the model and the clip files, by path.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub avatars: IndexMap<String, AvatarDesc>,
     /// For states that do not say: whether what a state does not animate returns to its default
     /// (true, if left out) or keeps its last value.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -140,13 +149,18 @@ pub enum Value {
 /// Joints, each with everything below it. The nearest listed joint above decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected a list of joints, or a table from joints to weights")]
+#[serde(
+    untagged,
+    expecting = "expected a list of joints, a table from joints to weights, or a table with `parts`"
+)]
 #[non_exhaustive]
 pub enum MaskDesc {
     /// These pass in full.
     Joints(Vec<String>),
     /// These pass by a weight from 0 to 1.
     Weights(IndexMap<String, f32>),
+    /// Parts of a humanoid pass.
+    Parts(PartsDesc),
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -73,6 +73,9 @@ pub struct ChildDesc {
     /// Shifts a loop's phase against the others; normalised.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cycle_offset: f32,
+    /// Swaps a humanoid's left and right, with no shift of phase.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
 }
 
 /// One value for a 1D tree, or a list of two for a 2D one.

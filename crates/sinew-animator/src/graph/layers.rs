@@ -6,7 +6,7 @@ use sinew_pose::{BlendMode, Library, Mask, MaskId, UnknownName};
 
 use super::motions::Motions;
 use super::{Layer, Logic, ParameterSlots, Role, machines, within_limit};
-use crate::bind::joint_weights;
+use crate::bind::Anatomy;
 use crate::desc::{ControllerDesc, LayerBlend, LayerDesc, StateDesc};
 use crate::{Diagnostics, Location, name_hash};
 
@@ -15,6 +15,7 @@ const MIN_FROZEN_VOICES: usize = 3;
 
 pub(super) fn compile(
     desc: &ControllerDesc,
+    anatomy: &Anatomy,
     library: &mut Library,
     motions: &mut Motions,
     parameters: &mut ParameterSlots,
@@ -64,20 +65,31 @@ pub(super) fn compile(
         };
         let mut role = |(state, described): (usize, Option<(&StateDesc, Location)>)| {
             let mut behaviours = inherited_behaviours(logic, state);
-            let Some((desc, at)) = described else { return Role { motion: None, behaviours } };
+            let shared = states.get(state);
+            let mirror_by = shared.and_then(|shared| shared.mirror_by.as_ref()).and_then(|name| {
+                parameters.bool(name, &logic.states[state].at.at("mirror_by"), diagnostics)
+            });
+            let Some((desc, at)) = described else { return Role { behaviours, ..Role::default() } };
             behaviours.extend(desc.behaviours.iter().cloned());
-            let motion = desc
-                .play
-                .as_ref()
-                .and_then(|name| motions.get(name, &at.at("play"), parameters, diagnostics));
-            Role { motion, behaviours }
+            let mut motion = |is_flipped: bool| {
+                let is_mirrored = is_flipped != shared.is_some_and(|shared| shared.mirror);
+                motions.get(
+                    desc.play.as_ref()?,
+                    is_mirrored,
+                    &at.at("play"),
+                    parameters,
+                    diagnostics,
+                )
+            };
+            let mirror = mirror_by.and_then(|by| Some((by, motion(true)?)));
+            Role { motion: motion(false), mirror, behaviours }
         };
         let roles: Vec<Role> = described.into_iter().enumerate().map(&mut role).collect();
         let played = || roles.iter().filter_map(|role| role.motion);
         let is_additive = layer.blend == LayerBlend::Additive;
         for clip in played()
             .flat_map(|motion| motions.clips_of(motion))
-            .filter(|clip| is_additive && clip.difference.is_none())
+            .filter(|clip| is_additive && clip.forms[0].difference.is_none())
         {
             let message = format!("`{}` was not made for additive layers", clip.animation.name());
             diagnostics.error(
@@ -91,7 +103,7 @@ pub(super) fn compile(
             played().map(|motion| motions.motion(motion).max_voices).max().unwrap_or(0).max(1);
         let (first, middle) = (voices, voices + (2 * widest).max(MIN_FROZEN_VOICES));
         voices = middle + widest;
-        let (mask, root_weight) = mask(desc, layer, library, &at, diagnostics);
+        let (mask, root_weight) = mask(anatomy, layer, library, &at, diagnostics);
         let followers =
             (0..sources.len()).filter(|&other| other != index && sources[other] == index);
         layers.push(Layer {
@@ -204,18 +216,17 @@ fn inherited_behaviours(logic: &Logic, state: usize) -> Vec<crate::desc::Behavio
 
 /// The layer's mask, and the weight that it gives the root joint.
 fn mask(
-    desc: &ControllerDesc,
+    anatomy: &Anatomy,
     layer: &LayerDesc,
     library: &mut Library,
     at: &Location,
     diagnostics: &mut Diagnostics,
 ) -> (Option<MaskId>, f32) {
     let rig = library.rig().clone();
-    let root = desc.root_motion.as_ref().and_then(|name| rig.joint(name).ok());
-    let Some(mask) = &layer.mask else { return (None, root.map_or(0.0, |_| 1.0)) };
-    let weights = joint_weights(mask, &rig, &at.at("mask"), diagnostics);
+    let Some(mask) = &layer.mask else { return (None, 1.0) };
+    let weights = anatomy.joint_weights(mask, &rig, &at.at("mask"), diagnostics);
     (
         library.add_mask(Mask::new(&rig, |joint| weights[joint])).ok(),
-        root.map_or(0.0, |root| weights[root]),
+        anatomy.root.and_then(|root| weights.get(root).copied()).unwrap_or(0.0),
     )
 }

@@ -25,6 +25,7 @@ pub(crate) use tree::{Leaf, Motion, Voice};
 pub(crate) use uses::ClipUses;
 
 use crate::animation::{Animation, AnimationData};
+use crate::bind::Anatomy;
 use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
 use crate::sprites::SpriteTable;
 use crate::time::Cycles;
@@ -36,12 +37,13 @@ pub(crate) const MAX_COUNT: usize = 60_000;
 #[derive(Debug)]
 pub(crate) struct Graph {
     pub library: Library,
+    pub anatomy: Anatomy,
     pub clips: Vec<BoundClip>,
     pub parameters: ParameterSlots,
     pub curves: Curves,
     pub sprites: Option<Arc<SpriteTable>>,
-    /// What states play, by the name given in `play`.
-    pub motions: IndexMap<String, Motion>,
+    /// What states play, by the name given in `play` and whether the state mirrors it.
+    pub motions: IndexMap<(String, bool), Motion>,
     /// The clips of all motions.
     pub leaves: Vec<Leaf>,
     pub layers: Vec<Layer>,
@@ -53,6 +55,13 @@ pub(crate) struct BoundClip {
     /// The controller's name for it, which an override keeps.
     pub name: String,
     pub animation: Animation,
+    /// Its own, then its twin's; or its own again if it has no twin.
+    pub forms: [Forms; 2],
+}
+
+/// A clip in the library, for override layers and for additive ones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forms {
     pub pose: ClipId,
     pub difference: Option<ClipId>,
 }
@@ -83,8 +92,24 @@ pub(crate) struct Layer {
 pub(crate) struct Role {
     /// An index into [`Graph::motions`].
     pub motion: Option<usize>,
+    /// A bool parameter, and the mirror image of `motion`, which plays while that is true.
+    pub mirror: Option<(u16, usize)>,
     /// Those of the machines around the state, outermost first, then its own.
     pub behaviours: Vec<BehaviourDesc>,
+}
+
+impl Role {
+    /// The motion that it plays under these parameter values.
+    #[inline]
+    pub(crate) fn playing(&self, values: &[f64]) -> Option<usize> {
+        let mirror = self.mirror.filter(|&(by, _)| values[usize::from(by)] != 0.0);
+        mirror.map(|(_, motion)| motion).or(self.motion)
+    }
+
+    /// Every motion that it can play.
+    pub(crate) fn motions(&self) -> impl Iterator<Item = usize> {
+        self.motion.into_iter().chain(self.mirror.map(|(_, motion)| motion))
+    }
 }
 
 /// One layer's states and the ways between them.
@@ -208,6 +233,7 @@ impl Graph {
     pub(crate) fn compile(
         desc: &ControllerDesc,
         rig: &Rig,
+        anatomy: Anatomy,
         animations: IndexMap<String, Animation>,
         spare_names: &[String],
         diagnostics: &mut Diagnostics,
@@ -228,14 +254,21 @@ impl Graph {
         let curves = Curves::collect(desc, &clips, &mut parameters, diagnostics);
         let sprites = SpriteTable::collect(clips.iter().map(|clip| &clip.animation));
         let mut motions = motions::Motions::new(desc, &clips, spare_names);
-        let layers =
-            layers::compile(desc, &mut library, &mut motions, &mut parameters, diagnostics);
+        let layers = layers::compile(
+            desc,
+            &anatomy,
+            &mut library,
+            &mut motions,
+            &mut parameters,
+            diagnostics,
+        );
         let (motions, leaves) = motions.finish(&mut parameters, diagnostics);
         let behaviours = layers.iter().flat_map(|layer| &layer.roles).map(|role| &role.behaviours);
         let has_behaviours = behaviours
             .chain(layers.iter().flat_map(|l| &l.logic.machines).map(|m| &m.behaviours))
             .any(|list| !list.is_empty());
         Self {
+            anatomy,
             library,
             clips,
             parameters,
@@ -251,7 +284,7 @@ impl Graph {
     /// The clip that a leaf plays.
     #[inline]
     pub(crate) fn animation(&self, leaf: &Leaf) -> &AnimationData {
-        &self.clips[usize::from(leaf.clip)].animation.0
+        self.clips[usize::from(leaf.clip)].animation.0.mirrored(leaf.is_mirrored)
     }
 
     /// What `layer` plays in `state`.
@@ -274,9 +307,15 @@ fn bind_clips(
                 .map_err(|error| diagnostics.refused(&Location::of("clips").at(&name), &error))
                 .ok()
         };
-        let (pose, difference) =
-            (add(&animation.0.pose)?, animation.0.difference.as_ref().and_then(add));
-        Some(BoundClip { name, animation, pose, difference })
+        let mut forms = |Animation(data): &Animation| {
+            Some(Forms {
+                pose: add(&data.pose)?,
+                difference: data.difference.as_ref().and_then(&mut add),
+            })
+        };
+        let own = forms(&animation)?;
+        let twin = animation.0.twin.as_ref().map_or(Some(own), forms)?;
+        Some(BoundClip { name, animation, forms: [own, twin] })
     };
     animations.into_iter().take(MAX_COUNT).filter_map(bind).collect()
 }

@@ -7,7 +7,7 @@ use super::placement::place;
 use super::sync::Warp;
 use super::tree::{Leaf, Motion, Node, PlaneRule};
 use super::{BoundClip, ParameterSlots};
-use crate::desc::{ControllerDesc, OneOrTwo, TreeDesc, TreeEvents, TreeKind};
+use crate::desc::{ChildDesc, ControllerDesc, OneOrTwo, TreeDesc, TreeEvents, TreeKind};
 use crate::time::Cycles;
 use crate::{Diagnostics, Location};
 
@@ -25,7 +25,7 @@ pub(super) struct Motions<'a> {
     clips: &'a [BoundClip],
     clip_indices: IndexMap<&'a str, u16>,
     spare_names: &'a [String],
-    compiled: IndexMap<String, Motion>,
+    compiled: IndexMap<(String, bool), Motion>,
     leaves: Vec<Leaf>,
     total_nodes: usize,
 }
@@ -35,6 +35,7 @@ pub(super) struct Motions<'a> {
 struct Inherited {
     speed: f32,
     cycle_offset: f32,
+    is_mirrored: bool,
 }
 
 /// The state of compiling one motion.
@@ -64,21 +65,25 @@ impl<'a> Motions<'a> {
         }
     }
 
-    /// The index of the motion called `name`, compiled on first use.
+    /// The index of the motion called `name`, compiled on first use. Mirroring it also shifts it
+    /// by half a cycle, so that a gait still starts on the same foot.
     pub(super) fn get(
         &mut self,
         name: &str,
+        is_mirrored: bool,
         at: &Location,
         parameters: &mut ParameterSlots,
         diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
-        if let Some(index) = self.compiled.get_index_of(name) {
+        let key = (name.to_owned(), is_mirrored);
+        if let Some(index) = self.compiled.get_index_of(&key) {
             return Some(index);
         }
         let first = self.leaves.len();
         let mut descent = Descent { path: Vec::new(), nodes: 0, parameters, diagnostics };
+        let cycle_offset = if is_mirrored { 0.5 } else { 0.0 };
         let root =
-            self.node(name, at, Inherited { speed: 1.0, cycle_offset: 0.0 }, &mut descent)?;
+            self.node(name, at, Inherited { speed: 1.0, cycle_offset, is_mirrored }, &mut descent)?;
         let leaves = first..self.leaves.len();
         let motion = Motion {
             max_voices: root.max_voices(),
@@ -92,7 +97,7 @@ impl<'a> Motions<'a> {
             root,
             leaves,
         };
-        Some(self.compiled.insert_full(name.to_owned(), motion).0)
+        Some(self.compiled.insert_full(key, motion).0)
     }
 
     pub(super) fn motion(&self, index: usize) -> &Motion {
@@ -111,7 +116,7 @@ impl<'a> Motions<'a> {
         mut self,
         parameters: &mut ParameterSlots,
         diagnostics: &mut Diagnostics,
-    ) -> (IndexMap<String, Motion>, Vec<Leaf>) {
+    ) -> (IndexMap<(String, bool), Motion>, Vec<Leaf>) {
         for name in self.desc.trees.keys() {
             let at = Location::of("trees").at(name);
             if self.desc.clips.contains_key(name) {
@@ -122,7 +127,7 @@ impl<'a> Motions<'a> {
                     "rename one of them",
                 );
             }
-            self.get(name, &at, parameters, diagnostics);
+            self.get(name, false, &at, parameters, diagnostics);
         }
         (self.compiled, self.leaves)
     }
@@ -164,8 +169,18 @@ impl<'a> Motions<'a> {
             return None;
         };
         let animation = &self.clips[usize::from(clip)].animation.0;
+        if inherited.is_mirrored && animation.twin.is_none() {
+            let message = format!("`{}` is mirrored here, but has no mirror image", animation.name);
+            descent.diagnostics.error(
+                "not-mirrored",
+                at,
+                message,
+                "make it with `Binder::animation`",
+            );
+        }
         self.leaves.push(Leaf {
             clip,
+            is_mirrored: inherited.is_mirrored,
             length: animation.length() / inherited.speed.abs().clamp(1e-6, 1e6),
             is_looping: animation.looping,
             is_reversed: inherited.speed.is_sign_negative(),
@@ -182,10 +197,11 @@ impl<'a> Motions<'a> {
         inherited: Inherited,
         descent: &mut Descent,
     ) -> Option<Node> {
-        let clip_of =
-            |name: &str| Some(&*self.clips[usize::from(*self.clip_indices.get(name)?)].animation.0);
-        let clips: Vec<_> =
-            tree.children.iter().map(|child| child.play.as_deref().and_then(clip_of)).collect();
+        let clip_of = |child: &ChildDesc| {
+            let clip = *self.clip_indices.get(child.play.as_deref()?)?;
+            Some(self.clips[usize::from(clip)].animation.0.mirrored(child.mirror))
+        };
+        let clips: Vec<_> = tree.children.iter().map(clip_of).collect();
         let mut children = Vec::new();
         for (index, (child, placement)) in
             tree.children.iter().zip(place(tree, &clips, at, descent.diagnostics)).enumerate()
@@ -193,6 +209,7 @@ impl<'a> Motions<'a> {
             let at = at.at("children").at(index);
             let inherited = Inherited {
                 speed: inherited.speed * placement.speed,
+                is_mirrored: inherited.is_mirrored != child.mirror,
                 cycle_offset: inherited.cycle_offset
                     + descent.diagnostics.number(
                         &at.at("cycle_offset"),
@@ -254,12 +271,13 @@ impl<'a> Motions<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
         let clip = |leaf: &Leaf| &self.clips[usize::from(leaf.clip)];
-        let is_marked = |leaf: &Leaf| leaf.is_looping && !clip(leaf).animation.0.markers.is_empty();
+        let markers = |leaf: &Leaf| &clip(leaf).animation.0.mirrored(leaf.is_mirrored).markers;
+        let is_marked = |leaf: &Leaf| leaf.is_looping && !markers(leaf).is_empty();
         let leader = first + self.leaves[first..].iter().position(is_marked)?;
         let (lead, offset) = (clip(&self.leaves[leader]), self.leaves[leader].cycle_offset);
+        let lead_markers = markers(&self.leaves[leader]);
         for leaf in self.leaves[leader + 1..].iter_mut().filter(|leaf| is_marked(leaf)) {
-            leaf.warp =
-                Warp::between(&lead.animation.0.markers, offset, &clip(leaf).animation.0.markers);
+            leaf.warp = Warp::between(lead_markers, offset, markers(leaf));
             if leaf.warp.is_none() {
                 let message = format!(
                     "`{}` and `{}` have different markers, so they only share a phase",

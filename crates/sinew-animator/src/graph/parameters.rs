@@ -80,6 +80,21 @@ impl ParameterSlots {
         }
         Some(index)
     }
+
+    /// Finds a parameter that must be a bool.
+    pub(super) fn bool(
+        &mut self,
+        name: &str,
+        at: &Location,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<u16> {
+        let (index, slot) = self.find(name).map_err(|name| diagnostics.unknown(at, &name)).ok()?;
+        if slot.kind != ParameterKind::Bool {
+            let message = format!("`{name}` is of type {}, and a bool is needed here", slot.kind);
+            diagnostics.error("wrong-type", at, message, format!("declare it as `{name} = false`"));
+        }
+        Some(index)
+    }
 }
 
 impl ParameterSlot {

@@ -27,6 +27,7 @@ pub(crate) struct Leaf {
     pub length: f32,
     pub is_looping: bool,
     pub is_reversed: bool,
+    pub is_mirrored: bool,
     pub cycle_offset: Cycles,
     pub warp: Option<Warp>,
 }

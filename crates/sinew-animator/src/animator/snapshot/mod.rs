@@ -69,6 +69,8 @@ struct SavedSide {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedVoice {
     source: SavedSource,
+    #[serde(default)]
+    is_mirrored: bool,
     weight: f32,
     phase: f32,
 }

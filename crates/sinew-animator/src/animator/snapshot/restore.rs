@@ -4,7 +4,7 @@ use super::{SavedFade, SavedLayer, SavedParameter, SavedSide, SavedSource, Saved
 use crate::animator::curves::memory_range;
 use crate::animator::layer::{FROM, Fade, Request, Side};
 use crate::desc::ParameterKind;
-use crate::graph::{Graph, Logic, Voice};
+use crate::graph::{Graph, Logic, Role, Voice};
 use crate::time::Cycles;
 use crate::{Animator, Controller};
 
@@ -151,9 +151,7 @@ impl Restorer<'_> {
             .as_ref()
             .and_then(|fade| fade.interrupted.as_ref())
             .map(|(_, velocity)| *velocity);
-        own.frozen_velocity = velocity
-            .filter(|velocity| velocity.sum.is_finite() && velocity.claimed.is_finite())
-            .unwrap_or_default();
+        own.frozen_velocity = velocity.filter(|velocity| velocity.is_finite()).unwrap_or_default();
 
         let memory = self.animator.numbers[memory_range(graph, index)].as_chunks_mut().0;
         for ((name, _), memory) in graph.curves.names.iter().zip(memory) {
@@ -192,10 +190,11 @@ fn voice(graph: &Graph, layer: usize, saved: &SavedVoice) -> Option<Voice> {
         SavedSource::Collapsed => Voice::COLLAPSED,
         SavedSource::Previous => Voice::PREVIOUS,
         SavedSource::Clip(name) => {
-            let motions = graph.layers[layer].roles.iter().filter_map(|role| role.motion);
-            let mut leaves = motions.flat_map(|motion| graph.motions[motion].leaves.clone());
-            leaves.find(|&leaf| graph.clips[usize::from(graph.leaves[leaf].clip)].name == *name)?
-                as u32
+            let motions = graph.layers[layer].roles.iter().flat_map(Role::motions);
+            let leaves = motions.flat_map(|motion| graph.motions[motion].leaves.clone());
+            let named = leaves
+                .filter(|&leaf| graph.clips[usize::from(graph.leaves[leaf].clip)].name == *name);
+            named.min_by_key(|&leaf| graph.leaves[leaf].is_mirrored != saved.is_mirrored)? as u32
         }
     };
     Some(Voice {

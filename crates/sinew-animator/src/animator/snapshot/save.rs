@@ -90,6 +90,7 @@ fn side(view: View, side: usize) -> SavedSide {
                 graph.clips[usize::from(graph.leaves[leaf as usize].clip)].name.clone(),
             ),
         },
+        is_mirrored: graph.leaves.get(voice.leaf as usize).is_some_and(|leaf| leaf.is_mirrored),
         weight: voice.weight,
         phase: voice.phase,
     };
