@@ -121,6 +121,11 @@ impl Curve {
         }
     }
 
+    /// Makes everything happen `seconds` earlier.
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        self.keys.iter_mut().for_each(|key| key.time -= seconds);
+    }
+
     fn wrap(&self, time: f32, start: f32, end: f32) -> f32 {
         let span = end - start;
         if (start..=end).contains(&time) || span <= 0.0 {

@@ -14,6 +14,7 @@
 mod channels;
 mod clip;
 mod curve;
+mod cut;
 mod error;
 mod evaluate;
 mod history;
@@ -31,7 +32,7 @@ mod sprite;
 #[cfg(test)]
 mod tests;
 
-pub use clip::{Clip, Tolerance};
+pub use clip::{Clip, Tolerance, parts};
 pub use curve::{Curve, CurveKey, Extrapolation};
 pub use error::Error;
 pub use history::{History, SavedHistory};

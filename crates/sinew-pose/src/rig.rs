@@ -78,6 +78,21 @@ impl Rig {
         Self::laid_out(self.joints().to_vec(), self.morphs().to_vec(), order)
     }
 
+    /// The joints in the order in which it is [arranged](Self::packed_for) inside.
+    pub fn arrangement(&self) -> Vec<usize> {
+        self.layout().joint_of_lane.iter().map(|&joint| joint.into()).collect()
+    }
+
+    /// The same rig with a saved [`arrangement`](Self::arrangement).
+    pub fn arranged(&self, order: Vec<usize>) -> Result<Self, Error> {
+        let mut sorted = order.clone();
+        sorted.sort_unstable();
+        if !sorted.into_iter().eq(0..self.joints().len()) {
+            return Err(Error::invalid("rig", "its arrangement must list each joint once"));
+        }
+        Ok(Self::laid_out(self.joints().to_vec(), self.morphs().to_vec(), order))
+    }
+
     fn laid_out(joints: Vec<Joint>, morphs: Vec<Morph>, order: Vec<usize>) -> Self {
         let layout = Layout::new(&joints, &morphs, order);
         Self(Arc::new(RigData { joints, morphs, layout }))

@@ -107,6 +107,13 @@ pub(crate) enum Mark {
     },
 }
 
+impl Mark {
+    /// Orders marks by phase. At one moment, a window closes before anything else happens.
+    pub(crate) fn sort(marks: &mut [(Cycles, Self)]) {
+        marks.sort_by_key(|(at, mark)| (*at, !matches!(mark, Self::Edge { is_start: false, .. })));
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
     pub data: Arc<EventData>,

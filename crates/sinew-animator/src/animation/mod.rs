@@ -47,8 +47,6 @@ pub(crate) struct AnimationData {
 pub(crate) struct NamedCurve {
     pub name: String,
     pub curve: Curve,
-    /// The curve's own time at the clip's start, which a cut moves.
-    pub start: f32,
     /// What additive layers subtract.
     pub reference: f32,
 }
@@ -56,7 +54,7 @@ pub(crate) struct NamedCurve {
 impl NamedCurve {
     /// The value `seconds` into the clip.
     pub(crate) fn sample(&self, seconds: f32) -> f32 {
-        self.curve.sample(self.start + seconds)
+        self.curve.sample(seconds)
     }
 }
 

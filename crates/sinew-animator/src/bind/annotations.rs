@@ -71,9 +71,7 @@ pub(super) fn marks(
         marks.extend([(from, edge(true)), (to, edge(false))]);
         windows.push(Window { data: Arc::new(named(&window.name)), span: Span { from, to } });
     }
-    // At one moment, a window closes before anything else happens.
-    marks
-        .sort_by_key(|(phase, mark)| (*phase, !matches!(mark, Mark::Edge { is_start: false, .. })));
+    Mark::sort(&mut marks);
     (marks, windows)
 }
 
@@ -137,26 +135,20 @@ pub(super) fn markers(
     markers
 }
 
-/// The curves that the source brought, whose times were cut at `start`, and those described.
+/// The curves that the source brought, and those described.
 pub(super) fn curves(
     desc: &ClipDesc,
     raw: &RawClip,
-    start: f32,
     at: &Location,
     diagnostics: &mut Diagnostics,
 ) -> Vec<NamedCurve> {
-    let named = |name: &String, curve, start| NamedCurve {
-        name: name.clone(),
-        curve,
-        start,
-        reference: 0.0,
-    };
+    let named = |name: &String, curve| NamedCurve { name: name.clone(), curve, reference: 0.0 };
     let imported = raw.curves.iter().filter(|(name, _)| !desc.curves.contains_key(*name));
     let mut curves: Vec<NamedCurve> =
-        imported.map(|(name, curve)| named(name, curve.clone(), start)).collect();
+        imported.map(|(name, curve)| named(name, curve.clone())).collect();
     for (name, described) in &desc.curves {
         match curve(described, raw.duration) {
-            Ok(curve) => curves.push(named(name, curve, 0.0)),
+            Ok(curve) => curves.push(named(name, curve)),
             Err(error) => diagnostics.refused(&at.at("curves").at(name).at("keys"), &error),
         }
     }

@@ -15,34 +15,6 @@ pub(super) fn frame_rate(clip: &RawClip) -> f32 {
     })
 }
 
-/// The stretch from `start` to `end`, starting at 0. Named curves keep their own times.
-pub(super) fn cut(clip: &RawClip, start: f32, end: f32) -> RawClip {
-    let mut cut = clip.clone();
-    cut.duration = end - start;
-    for tracks in cut.joints.values_mut() {
-        tracks
-            .translation
-            .iter_mut()
-            .chain(&mut tracks.scale)
-            .for_each(|track| trim(track, start, end));
-        tracks.rotation.iter_mut().for_each(|track| trim(track, start, end));
-    }
-    cut.morphs.values_mut().for_each(|track| trim(track, start, end));
-    cut.sprites.values_mut().for_each(|track| *track = track.cut(start, end));
-    cut
-}
-
-/// Keeps one key beyond each end, so that the motion between is exactly what it was.
-fn trim<T: KeyValue>(track: &mut Track<T>, start: f32, end: f32) {
-    let first = track.times.partition_point(|&time| time <= start).saturating_sub(1);
-    let last = track.times.partition_point(|&time| time <= end).min(track.times.len() - 1);
-    track.times = track.times[first..=last].iter().map(|time| time - start).collect();
-    track.values = track.values[first..=last].to_vec();
-    if let Interpolation::Cubic(slopes) = &mut track.interpolation {
-        *slopes = slopes[first..=last].to_vec();
-    }
-}
-
 /// Spreads each track's difference between its ends evenly over the clip, so that the ends meet.
 pub(super) fn close_loop(clip: &mut RawClip) {
     fn shifted<T: KeyValue>(value: T, [first, last]: [T; 2], phase: f32) -> T {

@@ -50,11 +50,11 @@ impl<'a> Preparer<'a> {
     /// A clip whose source is at fault comes out empty, so that checking can go on.
     pub(super) fn prepare(&mut self, name: &str, desc: &ClipDesc, at: Location) -> Prepared {
         let rig = &self.binder.model.rig;
-        let (mut raw, start) = match &desc.from {
+        let mut raw = match &desc.from {
             Some(from) => self
                 .import(from, desc, &at)
-                .unwrap_or_else(|| (RawClip::new("", RawClip::MAX_DURATION), 0.0)),
-            None => (RawClip::new("", self.own_duration(desc, &at)), 0.0),
+                .unwrap_or_else(|| RawClip::new("", RawClip::MAX_DURATION)),
+            None => RawClip::new("", self.own_duration(desc, &at)),
         };
         raw.name = name.to_owned();
         let root = self.root_joint.and_then(|joint| root::extract(&mut raw, rig, joint));
@@ -67,7 +67,7 @@ impl<'a> Preparer<'a> {
         }
         let root =
             root.filter(|_| self.root_joint.is_some_and(|joint| raw.joints.contains_key(&joint)));
-        let curves = annotations::curves(desc, &raw, start, &at, self.diagnostics);
+        let curves = annotations::curves(desc, &raw, &at, self.diagnostics);
         Prepared { raw, root, curves, desc: desc.clone(), at }
     }
 
@@ -99,8 +99,8 @@ impl<'a> Preparer<'a> {
         )
     }
 
-    /// The source's clip, cut and moved onto the character's rig, and where the cut starts.
-    fn import(&mut self, from: &str, desc: &ClipDesc, at: &Location) -> Option<(RawClip, f32)> {
+    /// The source's clip, cut and moved onto the character's rig.
+    fn import(&mut self, from: &str, desc: &ClipDesc, at: &Location) -> Option<RawClip> {
         if desc.duration.is_some() {
             let remedy = "remove it, and cut the clip with `range` or `frames`";
             self.diagnostics.error(
@@ -115,17 +115,14 @@ impl<'a> Preparer<'a> {
             .validate(&model.rig)
             .map_err(|error| self.diagnostics.refused(&at.at("from"), &error))
             .ok()?;
-        let (clip, start) = match self.cut_range(desc, source, at) {
-            Some([start, end]) => (edit::cut(source, start, end), start),
-            None => (source.clone(), 0.0),
-        };
-        if std::ptr::eq(model, self.binder.model) {
-            return Some((clip, start));
+        let mut clip = source.clone();
+        if let Some([start, end]) = self.cut_range(desc, source, at) {
+            clip.cut(start, end);
         }
-        Some((
-            transfer::onto(clip, model, self.binder.model, desc.rig, at, self.diagnostics)?,
-            start,
-        ))
+        if std::ptr::eq(model, self.binder.model) {
+            return Some(clip);
+        }
+        transfer::onto(clip, model, self.binder.model, desc.rig, at, self.diagnostics)
     }
 
     fn find(&mut self, from: &str, at: &Location) -> Option<(&'a Model, &'a RawClip)> {

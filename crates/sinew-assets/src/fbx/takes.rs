@@ -9,7 +9,7 @@ use super::blend::{self, Stops};
 use super::nodes::Nodes;
 use super::{load, quat, vec3};
 use crate::Error;
-use crate::model::{Import, collapse, curve_of, drop_distant_keys};
+use crate::model::{Import, collapse, curve_of};
 
 /// Each take that animates anything, with the time at which it starts on the file's timeline.
 pub(super) fn read_all(
@@ -59,7 +59,7 @@ fn read(
     if !(baked.nodes.is_empty() && baked.elements.is_empty()) {
         import.limits().check_duration(clip.duration)?;
     }
-    drop_distant_keys(&mut clip);
+    clip.cut(0.0, clip.duration);
     Ok((start as f32, clip))
 }
 

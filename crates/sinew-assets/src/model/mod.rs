@@ -16,7 +16,6 @@ use std::path::Path;
 
 use sinew_pose::Model;
 
-pub(crate) use cut::drop_distant_keys;
 pub(crate) use edit::{collapse, curve_of};
 pub use expression::{Expression, ExpressionOverride};
 pub use format::Format;

@@ -18,6 +18,10 @@ impl PackedQuats {
             |first: usize| std::array::from_fn(|i| quats[i / 8 * 4 + i % 4][first + i / 4 % 2]);
         Self([vector(0), vector(2)])
     }
+
+    pub(super) fn lane(&self, lane: usize) -> [i16; 4] {
+        std::array::from_fn(|c| self.0[c / 2][lane / 4 * 8 + c % 2 * 4 + lane % 4])
+    }
 }
 
 /// Which row a 16-bit track belongs to, and its scale: value = `center` + `step` × integer.
@@ -57,6 +61,12 @@ impl<Target, Value: Copy> Tracks<Target, Value> {
     #[inline(always)]
     pub(crate) fn first_frame(&self) -> impl Iterator<Item = (&Target, &Value)> {
         self.targets.iter().zip(&self.values)
+    }
+
+    /// Each target with all its values.
+    pub(super) fn each(&self) -> impl Iterator<Item = (&Target, Vec<Value>)> {
+        let column = |first| self.values[first..].iter().step_by(self.targets.len()).copied();
+        self.targets.iter().enumerate().map(move |(index, to)| (to, column(index).collect()))
     }
 
     fn size_in_bytes(&self) -> usize {

@@ -2,6 +2,7 @@
 
 mod encode;
 mod frames;
+pub mod parts;
 mod refine;
 mod source;
 mod timeline;

@@ -32,6 +32,10 @@ impl Timeline {
         Self { slices: slices.collect(), times, slices_per_second, duration }
     }
 
+    pub(super) fn times(&self) -> &[f32] {
+        &self.times
+    }
+
     pub(super) fn duration(&self) -> f32 {
         self.duration
     }

@@ -7,6 +7,7 @@ mod hierarchy;
 mod history;
 mod math;
 mod names;
+mod parts;
 mod reference;
 mod same_bits;
 mod skinning;
