@@ -147,6 +147,21 @@ impl RootTrack {
         Self { places: places.into(), lifts }
     }
 
+    pub(crate) fn places(&self) -> &[RootMotion] {
+        &self.places
+    }
+
+    /// As seen in an upright mirror that passes through `point` and faces along the unit `normal`.
+    pub(crate) fn mirrored(&self, point: Vec3, normal: Vec3) -> Self {
+        let image_of_origin = normal * (2.0 * point.dot(normal));
+        let mirror = |&RootMotion { translation, yaw }: &RootMotion| RootMotion {
+            translation: translation - normal * (2.0 * translation.dot(normal)) + image_of_origin
+                - turned(image_of_origin, -yaw),
+            yaw: -yaw,
+        };
+        Self::new(self.places.iter().map(mirror).collect(), self.lifts)
+    }
+
     #[inline]
     pub(crate) fn at(&self, phase: f32) -> RootMotion {
         let steps = self.places.len() as u32 - 1;

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sinew_humanoid::BodyPart;
-use sinew_pose::Rig;
+use sinew_pose::{Error, Rig};
 
+use super::avatars::{Avatars, MODEL};
 use crate::desc::MaskDesc;
 use crate::{Diagnostics, Location};
 
@@ -15,9 +16,33 @@ pub(crate) struct Anatomy {
     pub root: Option<usize>,
     /// The joints in each of [`BodyPart::ALL`]; empty unless a mask needs them.
     pub parts: Vec<Vec<usize>>,
+    /// The joints that stand for names which masks take from other humanoids.
+    pub aliases: IndexMap<String, Vec<usize>>,
 }
 
 impl Anatomy {
+    /// Finds out what [`joint_weights`](Self::joint_weights) will need to know for `mask`.
+    pub(super) fn learn(
+        &mut self,
+        mask: &MaskDesc,
+        rig: &Rig,
+        avatars: &mut Avatars,
+        at: &Location,
+        diagnostics: &mut Diagnostics,
+    ) {
+        if let MaskDesc::Parts(_) = mask
+            && let Some(avatar) = avatars.require(MODEL, &at.at("parts"), diagnostics)
+        {
+            self.parts = BodyPart::ALL.iter().map(|&part| avatar.joints_in(&[part])).collect();
+        }
+        for (name, ..) in listed_joints(mask, at) {
+            if let Err(Error::UnknownName(_)) = rig.joint(name) {
+                self.aliases
+                    .extend(avatars.counterpart(name).map(|found| (name.clone(), found.joints())));
+            }
+        }
+    }
+
     /// Each joint's weight under `mask`: that of the nearest listed joint at or above it, or else
     /// 1 within a listed body part and 0 elsewhere.
     pub(crate) fn joint_weights(
@@ -29,9 +54,11 @@ impl Anatomy {
     ) -> Vec<f32> {
         let mut listed = vec![None; rig.joints().len()];
         for (name, weight, at) in listed_joints(mask, at) {
-            match rig.joint(name) {
-                Ok(joint) => listed[joint] = Some(diagnostics.number(&at, weight, 0.0..=1.0)),
-                Err(error) => diagnostics.refused(&at, &error),
+            let weight = diagnostics.number(&at, weight, 0.0..=1.0);
+            match (rig.joint(name), self.aliases.get(name)) {
+                (Ok(joint), _) => listed[joint] = Some(weight),
+                (_, Some(joints)) => fill(&mut listed, joints, weight),
+                (Err(error), None) => diagnostics.refused(&at, &error),
             }
         }
         for (index, joint) in rig.joints().iter().enumerate() {
@@ -41,14 +68,21 @@ impl Anatomy {
         for (index, name) in parts.iter().enumerate() {
             match name.parse::<BodyPart>() {
                 Ok(part) => {
-                    for &joint in self.parts.get(part as usize).into_iter().flatten() {
-                        listed.get_mut(joint).map(|weight| weight.get_or_insert(1.0));
-                    }
+                    fill(&mut listed, self.parts.get(part as usize).map_or(&[], Vec::as_slice), 1.0)
                 }
                 Err(unknown) => diagnostics.unknown(&at.at("parts").at(index), &unknown),
             }
         }
         listed.into_iter().map(Option::unwrap_or_default).collect()
+    }
+}
+
+/// Gives `weight` to those of `joints` that have none yet.
+fn fill(weights: &mut [Option<f32>], joints: &[usize], weight: f32) {
+    for &joint in joints {
+        if let Some(unset @ None) = weights.get_mut(joint) {
+            *unset = Some(weight);
+        }
     }
 }
 

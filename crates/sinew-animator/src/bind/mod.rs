@@ -1,12 +1,15 @@
 //! From a description and its models to a controller. All that can be paid for once is paid here.
 
 mod annotations;
+mod avatars;
 mod edit;
 mod mask;
+mod mirror;
 mod prepare;
 mod root;
 mod transfer;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -26,12 +29,13 @@ use prepare::{Prepared, Preparer};
 pub struct Binder<'a> {
     model: &'a Model,
     sources: IndexMap<String, &'a Model>,
+    stated_bones: Vec<(String, &'a BTreeMap<String, usize>)>,
 }
 
 impl<'a> Binder<'a> {
     /// A binder for the character `model`.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, sources: IndexMap::new() }
+        Self { model, sources: IndexMap::new(), stated_bones: Vec::new() }
     }
 
     /// Supplies the model for clips whose `from` names `file`, exactly as it is written there.
@@ -39,6 +43,19 @@ impl<'a> Binder<'a> {
     pub fn source(mut self, file: impl Into<String>, model: &'a Model) -> Self {
         self.sources.insert(file.into(), model);
         self
+    }
+
+    /// Supplies the humanoid bones that `file` states, as a VRM does: joints by VRM 1.0's names.
+    /// An empty `file` is the character's own. Any other file's bones are detected.
+    #[must_use]
+    pub fn bones(mut self, file: impl Into<String>, bones: &'a BTreeMap<String, usize>) -> Self {
+        self.stated_bones.push((file.into(), bones));
+        self
+    }
+
+    /// The source called `file`, or else the character.
+    fn model_of(&self, file: &str) -> &'a Model {
+        self.sources.get(file).filter(|_| file != avatars::MODEL).map_or(self.model, |model| model)
     }
 
     /// Checks `desc`, compresses its clips and resolves its names. If there is any error, every
@@ -59,13 +76,21 @@ impl<'a> Binder<'a> {
             }
         }
 
+        let twins = preparer.twins(&prepared, |name| uses.is_mirrored(name), uses.first_mirror());
         let anatomy = preparer.anatomy;
-        let rig = self.model.rig.packed_for(prepared.values().map(|clip| &clip.raw));
+        let rig = self
+            .model
+            .rig
+            .packed_for(prepared.values().chain(twins.values()).map(|clip| &clip.raw));
         let compressor =
             Compressor { rig: &rig, tolerance: Tolerance::for_model(self.model), all: &prepared };
         let animations = (prepared.iter())
             .map(|(name, clip)| {
-                (name.clone(), compressor.finish(clip, uses.is_additive(name), &mut diagnostics))
+                let twins = uses.is_mirrored(name).then_some(&twins);
+                (
+                    name.clone(),
+                    compressor.paired(clip, twins, uses.is_additive(name), &mut diagnostics),
+                )
             })
             .collect();
         let spare_names = self.model.clips.iter().map(|clip| clip.name.clone()).collect();
@@ -89,16 +114,21 @@ impl<'a> Binder<'a> {
     ) -> Result<Animation, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let at = Location::of("clips").at(name);
-        let prepared =
-            Preparer::new(self, controller.desc(), &mut diagnostics).prepare(name, clip, at);
-        let all = IndexMap::from([(name.to_owned(), prepared)]);
+        let mut preparer = Preparer::new(self, controller.desc(), &mut diagnostics);
+        let all = IndexMap::from([(name.to_owned(), preparer.prepare(name, clip, at.clone()))]);
+        let mirrors = controller.graph().leaves.iter().any(|leaf| leaf.is_mirrored);
+        let twins = mirrors.then(|| preparer.twins(&all, |_| true, &at));
         let compressor = Compressor {
             rig: controller.rig(),
             tolerance: Tolerance::for_model(self.model),
             all: &all,
         };
-        let animation =
-            compressor.finish(&all[0], controller.has_additive_layer(), &mut diagnostics);
+        let animation = compressor.paired(
+            &all[0],
+            twins.as_ref(),
+            controller.has_additive_layer(),
+            &mut diagnostics,
+        );
         if diagnostics.has_errors() { Err(diagnostics) } else { Ok(animation) }
     }
 }
@@ -111,10 +141,26 @@ struct Compressor<'a> {
 }
 
 impl Compressor<'_> {
+    /// The clip, with its mirror image from among `twins` if those are given.
+    fn paired(
+        &self,
+        clip: &Prepared,
+        twins: Option<&IndexMap<String, Prepared>>,
+        is_additive: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Animation {
+        let twin = twins.map(|all| {
+            let compressor = Compressor { rig: self.rig, tolerance: self.tolerance.clone(), all };
+            compressor.paired(&all[&clip.raw.name], None, is_additive, diagnostics)
+        });
+        self.finish(clip, twin, is_additive, diagnostics)
+    }
+
     /// A clip that cannot be compressed comes out empty, so that checking can go on.
     fn finish(
         &self,
         clip: &Prepared,
+        twin: Option<Animation>,
         is_additive: bool,
         diagnostics: &mut Diagnostics,
     ) -> Animation {
@@ -160,7 +206,7 @@ impl Compressor<'_> {
             windows,
             markers: annotations::markers(desc, raw.duration, at, diagnostics),
             curves,
-            twin: None,
+            twin,
             sprites: raw.sprites.clone(),
         }))
     }

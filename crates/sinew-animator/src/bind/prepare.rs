@@ -1,13 +1,19 @@
 //! Turns a clip's description into uncompressed tracks on the character's rig.
 
-use sinew_pose::{Model, RawClip, UnknownName};
+use indexmap::{IndexMap, IndexSet};
+use sinew_humanoid::Avatar;
+use sinew_pose::{RawClip, Vec3};
 
-use super::{Anatomy, Binder, annotations, edit, root, transfer};
+use super::avatars::{Avatars, MODEL};
+use super::root::{self, Extraction, Followed};
+use super::transfer::{self, Retargeted};
+use super::{Anatomy, Binder, annotations, edit, mirror};
 use crate::animation::{NamedCurve, RootTrack};
-use crate::desc::{ClipDesc, ControllerDesc};
+use crate::desc::{ClipDesc, ControllerDesc, RootPartDesc, RootReference};
 use crate::{Diagnostics, Location};
 
 /// A clip that only needs compressing.
+#[derive(Clone)]
 pub(super) struct Prepared {
     pub raw: RawClip,
     pub root: Option<RootTrack>,
@@ -18,8 +24,9 @@ pub(super) struct Prepared {
 
 pub(super) struct Preparer<'a> {
     binder: &'a Binder<'a>,
-    model_file: Option<&'a str>,
-    root_joint: Option<usize>,
+    avatars: Avatars<'a>,
+    followed: Option<Followed>,
+    desc: &'a ControllerDesc,
     pub anatomy: Anatomy,
     diagnostics: &'a mut Diagnostics,
 }
@@ -30,45 +37,116 @@ impl<'a> Preparer<'a> {
         desc: &'a ControllerDesc,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let root_joint = desc.root_motion.as_ref().and_then(|name| {
-            binder
-                .model
-                .rig
-                .joint(name)
-                .map_err(|error| diagnostics.refused(&Location::of("root_motion"), &error))
-                .ok()
+        let (rig, mut avatars) = (&binder.model.rig, Avatars::new(binder, desc, diagnostics));
+        let followed = desc.root_motion.as_ref().and_then(|name| {
+            Followed::named(name, rig, &mut avatars, &Location::of("root_motion"), diagnostics)
         });
-        Self {
-            binder,
-            model_file: desc.model.as_deref(),
-            root_joint,
-            anatomy: Anatomy { root: root_joint, parts: Vec::new() },
-            diagnostics,
+        let mut anatomy =
+            Anatomy { root: followed.as_ref().map(Followed::joint), ..Anatomy::default() };
+        for (index, layer) in desc.layers.iter().enumerate() {
+            if let Some(mask) = &layer.mask {
+                let at = Location::of("layers").at(index).at("mask");
+                anatomy.learn(mask, rig, &mut avatars, &at, diagnostics);
+            }
         }
+        Self { binder, avatars, followed, desc, anatomy, diagnostics }
     }
 
     /// A clip whose source is at fault comes out empty, so that checking can go on.
     pub(super) fn prepare(&mut self, name: &str, desc: &ClipDesc, at: Location) -> Prepared {
-        let rig = &self.binder.model.rig;
-        let mut raw = match &desc.from {
+        let (mut raw, retargeted) = match &desc.from {
             Some(from) => self
                 .import(from, desc, &at)
-                .unwrap_or_else(|| RawClip::new("", RawClip::MAX_DURATION)),
-            None => RawClip::new("", self.own_duration(desc, &at)),
+                .unwrap_or_else(|| (RawClip::new("", RawClip::MAX_DURATION), None)),
+            None => (RawClip::new("", self.own_duration(desc, &at)), None),
         };
         raw.name = name.to_owned();
-        let root = self.root_joint.and_then(|joint| root::extract(&mut raw, rig, joint));
+        let curves = annotations::curves(desc, &raw, &at, self.diagnostics);
+        let mut clip = Prepared { raw, root: None, curves, desc: desc.clone(), at };
+        let root_joint = self.take_root_motion(&mut clip, retargeted.as_ref());
         if desc.loop_pose {
-            edit::close_loop(&mut raw);
+            edit::close_loop(&mut clip.raw);
+        }
+        if desc.mirror
+            && let Some(avatar) = self.humanoid(&clip.at.at("mirror"))
+        {
+            mirror::flip(&mut clip, &avatar, self.diagnostics);
         }
         if let Some(mask) = &desc.mask {
-            let weights = self.anatomy.joint_weights(mask, rig, &at.at("mask"), self.diagnostics);
-            raw.joints.retain(|&joint, _| weights[joint] > 0.0);
+            let (rig, at) = (&self.binder.model.rig, clip.at.at("mask"));
+            self.anatomy.learn(mask, rig, &mut self.avatars, &at, self.diagnostics);
+            let weights = self.anatomy.joint_weights(mask, rig, &at, self.diagnostics);
+            clip.raw.joints.retain(|&joint, _| weights[joint] > 0.0);
+            clip.root.take_if(|_| root_joint.is_some_and(|joint| weights[joint] == 0.0));
         }
-        let root =
-            root.filter(|_| self.root_joint.is_some_and(|joint| raw.joints.contains_key(&joint)));
-        let curves = annotations::curves(desc, &raw, &at, self.diagnostics);
-        Prepared { raw, root, curves, desc: desc.clone(), at }
+        if desc.root.speed.is_some() {
+            let forward = self.avatars.get(MODEL).map_or(Vec3::Z, |avatar| avatar.forward());
+            root::add_speed(&mut clip, forward, self.diagnostics);
+        }
+        clip
+    }
+
+    /// The mirror images of the clips that `is_wanted`, and of their additive references. Where
+    /// the model is no humanoid they are plain copies, so that checking can go on.
+    pub(super) fn twins(
+        &mut self,
+        clips: &IndexMap<String, Prepared>,
+        is_wanted: impl Fn(&str) -> bool,
+        at: &Location,
+    ) -> IndexMap<String, Prepared> {
+        let wanted = clips.iter().filter(|(name, _)| is_wanted(name));
+        let names: IndexSet<&String> = wanted
+            .flat_map(|(name, clip)| {
+                let reference =
+                    clip.desc.additive.as_ref().and_then(|additive| additive.clip.as_ref());
+                reference.into_iter().chain([name])
+            })
+            .collect();
+        let twin = |name: &String| {
+            let clip = clips.get(name)?;
+            let twin =
+                self.humanoid(at).map(|avatar| mirror::twin(clip, &avatar, self.diagnostics));
+            Some((name.clone(), twin.unwrap_or_else(|| clip.clone())))
+        };
+        names.into_iter().filter_map(twin).collect()
+    }
+
+    /// The model's avatar, which the key `at` needs.
+    fn humanoid(&mut self, at: &Location) -> Option<Avatar> {
+        self.avatars.require(MODEL, at, self.diagnostics)
+    }
+
+    /// Moves the clip's travel from its tracks to its `root`, and returns the joint that is followed.
+    fn take_root_motion(
+        &mut self,
+        clip: &mut Prepared,
+        retargeted: Option<&Retargeted>,
+    ) -> Option<usize> {
+        let (rig, at) = (&self.binder.model.rig, clip.at.at("root"));
+        let desc = root::checked(&clip.desc.root, &at, self.diagnostics);
+        let followed = match &desc.from {
+            Some(name) => {
+                Followed::named(name, rig, &mut self.avatars, &at.at("from"), self.diagnostics)
+            }
+            None => self.followed.clone(),
+        };
+        let has_settings = [desc.rotation, desc.height, desc.xz] != [RootPartDesc::default(); 3];
+        if has_settings && desc.from.is_none() && self.desc.root_motion.is_none() {
+            let remedy =
+                "name a joint or `@body`, in the controller's `root_motion` or in `from` here";
+            self.diagnostics.warn(
+                "no-root-motion",
+                &at,
+                "nothing is followed, so these settings do nothing",
+                remedy,
+            );
+        }
+        let followed = &followed?;
+        let by_feet = desc.height.reference == Some(RootReference::Feet);
+        let feet = by_feet.then(|| self.humanoid(&at.at("height").at("reference"))).flatten();
+        clip.root = Extraction { rig, followed, desc, retargeted, feet }.run(&mut clip.raw);
+        self.anatomy.root.get_or_insert(followed.joint());
+        Some(followed.joint())
     }
 
     fn own_duration(&mut self, desc: &ClipDesc, at: &Location) -> f32 {
@@ -100,7 +178,12 @@ impl<'a> Preparer<'a> {
     }
 
     /// The source's clip, cut and moved onto the character's rig.
-    fn import(&mut self, from: &str, desc: &ClipDesc, at: &Location) -> Option<RawClip> {
+    fn import(
+        &mut self,
+        from: &str,
+        desc: &ClipDesc,
+        at: &Location,
+    ) -> Option<(RawClip, Option<Retargeted>)> {
         if desc.duration.is_some() {
             let remedy = "remove it, and cut the clip with `range` or `frames`";
             self.diagnostics.error(
@@ -110,7 +193,8 @@ impl<'a> Preparer<'a> {
                 remedy,
             );
         }
-        let (model, source) = self.find(from, &at.at("from"))?;
+        let (file, source) = self.find(from, &at.at("from"))?;
+        let model = self.binder.model_of(file);
         source
             .validate(&model.rig)
             .map_err(|error| self.diagnostics.refused(&at.at("from"), &error))
@@ -119,38 +203,50 @@ impl<'a> Preparer<'a> {
         if let Some([start, end]) = self.cut_range(desc, source, at) {
             clip.cut(start, end);
         }
-        if std::ptr::eq(model, self.binder.model) {
-            return Some(clip);
+        if file == MODEL {
+            return Some((clip, None));
         }
-        transfer::onto(clip, model, self.binder.model, desc.rig, at, self.diagnostics)
+        let Self { binder, avatars, diagnostics, .. } = self;
+        let Some((source, target)) =
+            transfer::humanoids(file, desc.rig, avatars, &at.at("rig"), diagnostics)?
+        else {
+            let clip = transfer::by_name(
+                clip,
+                &model.rig,
+                &binder.model.rig,
+                &at.at("from"),
+                diagnostics,
+            )?;
+            return Some((clip, None));
+        };
+        let retargeted = Retargeted { original: clip, source, target };
+        let foot_correction = self.desc.foot_correction.unwrap_or(false);
+        Some((
+            retargeted.clip(desc, foot_correction, &at.at("from"), diagnostics)?,
+            Some(retargeted),
+        ))
     }
 
-    fn find(&mut self, from: &str, at: &Location) -> Option<(&'a Model, &'a RawClip)> {
-        let model_of = |file: &str| match self.binder.sources.get(file) {
-            _ if file.is_empty() || Some(file) == self.model_file => Some(self.binder.model),
-            found => found.copied(),
-        };
+    fn find(&mut self, from: &str, at: &Location) -> Option<(&'a str, &'a RawClip)> {
         // Both a file's name and a clip's may hold a `#`.
         let splits =
             from.match_indices('#').map(|(hash, _)| (&from[..hash], Some(&from[hash + 1..])));
-        let Some((model, name)) =
-            splits.chain([(from, None)]).find_map(|(file, name)| Some((model_of(file)?, name)))
+        let mut splits = splits.chain([(from, None)]);
+        let Some((file, name)) =
+            splits.find_map(|(file, name)| Some((self.avatars.file(file)?, name)))
         else {
-            let (file, known) = (
-                from.split('#').next().unwrap_or(from),
-                self.binder.sources.keys().map(String::as_str),
-            );
             self.diagnostics
-                .unknown(at, &UnknownName::new("file", file, known.chain(self.model_file)));
+                .unknown(at, &self.avatars.unknown(from.split('#').next().unwrap_or(from)));
             return None;
         };
+        let model = self.binder.model_of(file);
         match (name, &model.clips[..]) {
             (Some(name), _) => model
                 .clip(name)
                 .map_err(|name| self.diagnostics.unknown(at, &name))
                 .ok()
-                .map(|clip| (model, clip)),
-            (None, [only]) => Some((model, only)),
+                .map(|clip| (file, clip)),
+            (None, [only]) => Some((file, only)),
             (None, clips) => {
                 let example =
                     clips.first().map(|clip| if clip.name.is_empty() { "0" } else { &clip.name });

@@ -2,24 +2,63 @@
 
 use std::collections::BTreeMap;
 
-use sinew_pose::{Error, Model, RawClip, Rig};
+use sinew_humanoid::{Avatar, Retargeter};
+use sinew_pose::{Error, RawClip, Rig};
 
-use crate::desc::RigMatch;
+use super::avatars::{Avatars, MODEL};
+use crate::desc::{ClipDesc, RigMatch};
 use crate::{Diagnostics, Location};
 
-/// `clip`, whose indices refer to `source`, with indices into `target`.
-pub(super) fn onto(
-    clip: RawClip,
-    source: &Model,
-    target: &Model,
-    _matching: RigMatch,
-    at: &Location,
-    diagnostics: &mut Diagnostics,
-) -> Option<RawClip> {
-    by_name(clip, &source.rig, &target.rig, &at.at("from"), diagnostics)
+/// Where a retargeted clip came from.
+pub(super) struct Retargeted {
+    pub original: RawClip,
+    pub source: Avatar,
+    pub target: Avatar,
 }
 
-fn by_name(
+/// The avatars of `file` and of the character, if clips go from one to the other by retargeting.
+/// The outer `None` is an error, which has been reported.
+pub(super) fn humanoids<'a>(
+    file: &'a str,
+    matching: RigMatch,
+    avatars: &mut Avatars<'a>,
+    at: &Location,
+    diagnostics: &mut Diagnostics,
+) -> Option<Option<(Avatar, Avatar)>> {
+    match matching {
+        RigMatch::Generic => Some(None),
+        RigMatch::Auto => {
+            let both = avatars.get(MODEL).and_then(|target| Ok((avatars.get(file)?, target)));
+            Some(both.ok().filter(|(source, target)| source.needs_retargeting_to(target)))
+        }
+        RigMatch::Humanoid => {
+            let [source, target] = [file, MODEL].map(|file| avatars.require(file, at, diagnostics));
+            source.zip(target).map(Some)
+        }
+    }
+}
+
+impl Retargeted {
+    /// The clip on the target's rig. `foot_correction` holds unless `desc` says.
+    pub(super) fn clip(
+        &self,
+        desc: &ClipDesc,
+        foot_correction: bool,
+        at: &Location,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<RawClip> {
+        let retargeter = Retargeter::new(&self.source, &self.target)
+            .foot_correction(desc.foot_correction.unwrap_or(foot_correction))
+            .whole_pose(desc.whole_pose.unwrap_or(true));
+        let remedy = "correct it in the source, or bind it by name with `rig = \"generic\"`";
+        (retargeter.clip(&self.original))
+            .map_err(|error| diagnostics.error("invalid-value", at, error.to_string(), remedy))
+            .ok()
+    }
+}
+
+/// `clip`, whose indices refer to `source`, with indices into `target`.
+pub(super) fn by_name(
     mut clip: RawClip,
     source: &Rig,
     target: &Rig,
@@ -53,7 +92,7 @@ fn by_name(
     Some(clip)
 }
 
-struct Matcher<'a> {
+pub(super) struct Matcher<'a> {
     source: &'a Rig,
     target: &'a Rig,
     /// The target's joints, by name without namespace.
@@ -61,7 +100,7 @@ struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    fn new(source: &'a Rig, target: &'a Rig) -> Self {
+    pub(super) fn new(source: &'a Rig, target: &'a Rig) -> Self {
         let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (index, joint) in
             target.joints().iter().enumerate().filter(|(_, joint)| !joint.name.is_empty())
@@ -72,7 +111,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The target's joint of the same name; among several, the one whose path agrees furthest.
-    fn joint(&self, joint: usize) -> Result<Option<usize>, Error> {
+    pub(super) fn joint(&self, joint: usize) -> Result<Option<usize>, Error> {
         let name = &self.source.joints()[joint].name;
         let candidates = self.by_name.get(bare(name)).map_or(&[][..], Vec::as_slice);
         let likeness = |&candidate: &usize| {

@@ -12,7 +12,7 @@ pub const BODY: &str = "@body";
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AvatarDesc {
-    /// Another file with the same skeleton, whose bone map and T-pose this one takes.
+    /// Another file with the same skeleton, whose bone map this one starts from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub like: Option<String>,
     /// Joints by VRM 1.0's bone names, such as `leftHand`. An empty name leaves the bone out.

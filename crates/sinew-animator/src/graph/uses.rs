@@ -10,11 +10,20 @@ pub(crate) struct ClipUses<'a> {
     played: IndexMap<&'a str, Location>,
     /// Those that an additive layer can reach.
     additive: IndexSet<&'a str>,
+    /// Each name with whether it is reached in a mirror; some are reached both ways.
+    reached: IndexSet<(&'a str, bool)>,
+    /// The first key that asks for a mirror image.
+    first_mirror: Location,
 }
 
 impl<'a> ClipUses<'a> {
     pub(crate) fn of(desc: &'a ControllerDesc) -> Self {
-        let mut uses = Self { played: IndexMap::new(), additive: IndexSet::new() };
+        let mut uses = Self {
+            played: IndexMap::new(),
+            additive: IndexSet::new(),
+            reached: IndexSet::new(),
+            first_mirror: Location::default(),
+        };
         for (index, layer) in desc.layers.iter().enumerate() {
             let is_additive = layer.blend == LayerBlend::Additive;
             uses.add_states(
@@ -22,9 +31,23 @@ impl<'a> ClipUses<'a> {
                 is_additive,
                 Location::of("layers").at(index),
             );
+            if let Some(source) =
+                desc.layers.iter().find(|other| Some(&other.name) == layer.sync.as_ref())
+            {
+                for (path, state) in &layer.states {
+                    let shared = state_at((&source.states, &source.machines), path);
+                    uses.reach(state, shared.unwrap_or(state));
+                }
+            }
         }
         for (name, tree) in &desc.trees {
+            uses.reached.insert((name, false));
             for (index, child) in tree.children.iter().enumerate() {
+                if child.mirror {
+                    uses.note_mirror(
+                        Location::of("trees").at(name).at("children").at(index).at("mirror"),
+                    );
+                }
                 uses.add(child.play.as_deref(), || {
                     Location::of("trees").at(name).at("children").at(index).at("play")
                 });
@@ -40,7 +63,35 @@ impl<'a> ClipUses<'a> {
             uses.additive.extend(children.filter_map(|child| child.play.as_deref()));
             next += 1;
         }
+        uses.reach_children(desc);
         uses
+    }
+
+    /// Notes each way in which `logic` can show what `state` plays.
+    fn reach(&mut self, state: &'a StateDesc, logic: &StateDesc) {
+        if let Some(name) = &state.play {
+            self.reached.insert((name, logic.mirror));
+            self.reached.extend(logic.mirror_by.as_ref().map(|_| (&name[..], !logic.mirror)));
+        }
+    }
+
+    fn note_mirror(&mut self, at: Location) {
+        if self.first_mirror.0.is_empty() {
+            self.first_mirror = at;
+        }
+    }
+
+    fn reach_children(&mut self, desc: &'a ControllerDesc) {
+        let mut next = 0;
+        while let Some(&(name, is_mirrored)) = self.reached.get_index(next) {
+            let children = desc.trees.get(name).into_iter().flat_map(|tree| &tree.children);
+            self.reached.extend(
+                children.filter_map(|child| {
+                    Some((child.play.as_deref()?, is_mirrored != child.mirror))
+                }),
+            );
+            next += 1;
+        }
     }
 
     fn add(&mut self, name: Option<&'a str>, at: impl FnOnce() -> Location) {
@@ -54,6 +105,14 @@ impl<'a> ClipUses<'a> {
         while let Some(((states, machines), at)) = pending.pop() {
             for (name, state) in states {
                 self.add(state.play.as_deref(), || at.at("states").at(name).at("play"));
+                self.reach(state, state);
+                if state.mirror || state.mirror_by.is_some() {
+                    self.note_mirror(at.at("states").at(name).at(if state.mirror {
+                        "mirror"
+                    } else {
+                        "mirror_by"
+                    }));
+                }
                 self.additive.extend(state.play.as_deref().filter(|_| is_additive));
             }
             pending.extend(machines.iter().map(|(name, inner)| {
@@ -75,6 +134,23 @@ impl<'a> ClipUses<'a> {
     pub(crate) fn is_additive(&self, name: &str) -> bool {
         self.additive.contains(name)
     }
+
+    pub(crate) fn first_mirror(&self) -> &Location {
+        &self.first_mirror
+    }
+
+    pub(crate) fn is_mirrored(&self, name: &str) -> bool {
+        self.reached.contains(&(name, true))
+    }
+}
+
+fn state_at<'a>((states, machines): Contents<'a>, path: &str) -> Option<&'a StateDesc> {
+    states.get(path).or_else(|| {
+        machines.iter().find_map(|(name, inner)| {
+            let rest = path.strip_prefix(&name[..])?.strip_prefix('/')?;
+            state_at((&inner.states, &inner.machines), rest)
+        })
+    })
 }
 
 /// The states and machines directly inside a layer or a machine.
