@@ -146,6 +146,10 @@ fn usable(weight: f32) -> f32 {
 
 /// Layers of weighted samples, bottom first. Plain data: reuse one, and building it allocates
 /// nothing.
+///
+/// ```
+#[doc = include_str!("../examples/blend.rs")]
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// Each with the index of its first sample.

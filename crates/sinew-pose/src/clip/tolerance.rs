@@ -9,7 +9,8 @@ const HUMAN_REACH: f32 = 0.03;
 ///
 /// Error is a distance in model space: how far a point near a joint is from where it should be.
 /// On a human-sized rig the points lie 3 cm from each joint and may be 0.1 mm out; both figures
-/// scale with the rig.
+/// scale with the rig. Far from the origin, where `f32` cannot resolve that, the bound is two
+/// millionths of the distance instead.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tolerance {
     pub(super) max_error: f32,

@@ -73,10 +73,10 @@ impl Gathered {
             for visit in &layout.depth_first {
                 let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
                 let (above, own) = ancestors.split_at_mut(visit.depth.into());
-                for row in 0..3 {
+                for (row, own) in own[0].iter_mut().enumerate() {
                     let model = model_row(simd, above.last(), &local, row);
                     if visit.has_children {
-                        Row::store_four(model, &mut own[0][row]);
+                        Row::store_four(model, own);
                     }
                     scatter(simd, model, &mut outs, visit.joint.into(), row);
                 }
