@@ -1,0 +1,68 @@
+//! Times Sinew's per-frame work on one thread, and prints ratios from within the one run.
+//!
+//! With no arguments it runs every group; a word runs the groups whose titles contain it.
+//! `clips FILE...` reports on compressing those files' clips instead.
+
+#[cfg(feature = "bevy")]
+mod bevy;
+mod blending;
+mod compression;
+mod controller;
+mod kernels;
+mod scene;
+mod timing;
+
+use std::process::ExitCode;
+
+use scene::Scene;
+use timing::Group;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+type AddContenders = for<'a> fn(&'a Scene, &mut Group<'a>);
+
+/// Each is built only while it runs, so that the others do not crowd the caches.
+const GROUPS: &[(&str, AddContenders)] = &[
+    ("Sampling one clip", kernels::sampling),
+    ("Local to model", kernels::local_to_model),
+    ("Skinning, per vertex", kernels::skinning),
+    ("Locomotion", blending::locomotion),
+    ("Layered", blending::layered),
+    ("Locomotion with a controller", controller::locomotion),
+    ("Advance alone", controller::advance),
+    ("Least flattering", blending::least_flattering),
+];
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match arguments.split_first() {
+        Some((command, files)) if command == "clips" => compression::report(files),
+        _ => run_groups(&arguments.join(" ").to_lowercase()),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run_groups(wanted: &str) -> Result<()> {
+    let chosen = || GROUPS.iter().filter(|(title, _)| title.to_lowercase().contains(wanted));
+    if chosen().next().is_none() {
+        let titles = GROUPS.iter().map(|(title, _)| title);
+        return Err(sinew_pose::UnknownName::new("group", wanted, titles).into());
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; add --release");
+    }
+    let scene = Scene::load()?;
+    println!("{} characters of {} joints, one thread", scene.walkers.len(), scene.joints());
+    for (title, add_contenders) in chosen() {
+        let mut group = Group::default();
+        add_contenders(&scene, &mut group);
+        group.report(title);
+    }
+    Ok(())
+}

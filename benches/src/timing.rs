@@ -1,0 +1,73 @@
+//! Timing contenders against each other on a machine that may be busy.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+const MIN_ROUNDS: usize = 10;
+const MIN_TIME: Duration = Duration::from_secs(2);
+
+/// Frames in one contender's turn. The first refills the caches that the others emptied.
+const FRAMES_PER_TURN: usize = 4;
+
+struct Contender<'a> {
+    name: &'static str,
+    /// The characters, or vertices, in one frame.
+    items: usize,
+    frame: Box<dyn FnMut() + 'a>,
+    best: Duration,
+}
+
+/// Contenders that take turns, and are compared with the first.
+#[derive(Default)]
+pub(crate) struct Group<'a> {
+    contenders: Vec<Contender<'a>>,
+    notes: Vec<String>,
+}
+
+impl<'a> Group<'a> {
+    /// Adds a contender whose every `frame` handles `items` and leaves its results in `state`.
+    pub(crate) fn add<State: 'a>(
+        &mut self,
+        name: &'static str,
+        items: usize,
+        mut state: State,
+        mut frame: impl FnMut(&mut State) + 'a,
+    ) {
+        let frame = Box::new(move || frame(black_box(&mut state)));
+        self.contenders.push(Contender { name, items, frame, best: Duration::MAX });
+    }
+
+    /// Adds a line under the table.
+    pub(crate) fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
+    /// Prints each contender's best frame: other work on the machine can only add time.
+    pub(crate) fn report(mut self, title: &str) {
+        let (start, mut rounds) = (Instant::now(), 0);
+        while rounds < MIN_ROUNDS || start.elapsed() < MIN_TIME {
+            self.contenders.iter_mut().for_each(Contender::take_turn);
+            rounds += 1;
+        }
+        println!("\n{title:<50}{:>10}{:>10}", "ns each", "speed");
+        for contender in &self.contenders {
+            let (name, time) = (contender.name, contender.nanoseconds());
+            println!("  {name:<48}{time:>10.1}{:>9.2}x", self.contenders[0].nanoseconds() / time);
+        }
+        self.notes.iter().for_each(|note| println!("  ({note})"));
+    }
+}
+
+impl Contender<'_> {
+    fn take_turn(&mut self) {
+        for _ in 0..FRAMES_PER_TURN {
+            let start = Instant::now();
+            (self.frame)();
+            self.best = self.best.min(start.elapsed());
+        }
+    }
+
+    fn nanoseconds(&self) -> f64 {
+        self.best.as_secs_f64() * 1e9 / self.items as f64
+    }
+}
