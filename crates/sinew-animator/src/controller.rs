@@ -7,8 +7,8 @@ use sinew_pose::{BlendMode, Library, Rig, UnknownName};
 
 use crate::bind::Anatomy;
 use crate::desc::{ControllerDesc, ParameterKind};
-use crate::graph::{Graph, Layer};
-use crate::{Animation, Animator, Diagnostics, Error, Parameter, ParameterType, Trigger};
+use crate::graph::{Graph, Layer, Target};
+use crate::{Animation, Animator, Diagnostics, Error, Location, Parameter, ParameterType, Trigger};
 
 /// Unity's hash of a name, as `Animator.StringToHash` gives it: the CRC-32 of its UTF-8.
 pub fn name_hash(name: &str) -> i32 {
@@ -200,6 +200,30 @@ impl Controller {
         self.states(0..self.graph().layers.len())
             .find(|(_, state)| state.hashes[..2].contains(&hash))
             .map(|(id, _)| id)
+    }
+
+    /// What the description's names were resolved to, for diagrams and editors: the place of every
+    /// transition, branch and `start`, with the path that it leads to, or `None` for Exit.
+    pub fn destinations(&self) -> impl Iterator<Item = (Location, Option<&str>)> {
+        let layers = self.graph().layers.iter().enumerate();
+        layers.filter(|(index, layer)| layer.source == *index).flat_map(
+            |(_, Layer { logic, .. })| {
+                let mut all: Vec<_> =
+                    logic.transitions.iter().map(|t| (t.at.clone(), t.target)).collect();
+                for machine in &logic.machines {
+                    all.push((machine.at.at("start"), machine.start));
+                    for (key, branches) in [("entry", &machine.entry), ("exit", &machine.exit)] {
+                        let at = |index| machine.at.at(key).at(index);
+                        all.extend(
+                            branches.iter().enumerate().map(|(i, branch)| (at(i), branch.target)),
+                        );
+                    }
+                }
+                let path =
+                    |target| (!matches!(target, Target::Exit(_))).then(|| logic.path_of(target));
+                all.into_iter().map(move |(at, target)| (at, path(target)))
+            },
+        )
     }
 
     fn find_state(&self, layers: std::ops::Range<usize>, name: &str) -> Result<StateId, Error> {

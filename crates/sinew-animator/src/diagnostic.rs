@@ -6,7 +6,7 @@ use serde::Serialize;
 use sinew_pose::UnknownName;
 
 /// One step of a [`Location`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Key {
     /// A key in a table.
@@ -35,7 +35,7 @@ impl From<usize> for Key {
 
 /// The keys that lead to a value in a description, such as `layers[0].states.Move.play`.
 /// Whoever read the description from a file can turn it into a line and column.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Location(pub Vec<Key>);
 
 impl Location {

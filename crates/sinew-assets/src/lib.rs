@@ -22,6 +22,10 @@
 
 #[cfg(feature = "bvh")]
 mod bvh;
+#[cfg(feature = "controller")]
+pub mod controller;
+#[cfg(feature = "controller")]
+mod document;
 mod error;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -31,9 +35,15 @@ mod gltf;
 mod limits;
 mod model;
 mod resolver;
+#[cfg(feature = "schema")]
+pub mod schema;
+#[cfg(feature = "controller")]
+pub mod script;
 mod text;
 mod warning;
 
+#[cfg(feature = "controller")]
+pub use document::{Problem, Report};
 pub use error::{Error, ErrorKind, Place};
 pub use files::{read_file, write_atomically};
 #[cfg(feature = "gltf")]

@@ -13,6 +13,12 @@ pub trait Resolver {
     /// The bytes of `path`, which has `/` between its parts and starts from the model's folder.
     /// It stays inside that folder unless [`ImportSettings::allow_outside_paths`] is set.
     fn read(&self, path: &str) -> Result<Vec<u8>, Error>;
+
+    /// The names of the files in `folder`, which is empty or ends with `/`, if they are known.
+    /// The nearest is suggested for a file that is missing.
+    fn list(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl<F: Fn(&str) -> Result<Vec<u8>, Error>> Resolver for F {
@@ -49,6 +55,15 @@ impl Resolver for FolderResolver {
         }
         read_file(real, &self.limits)
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.folder.join(folder).read_dir().into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.path().is_file());
+        let mut names: Vec<_> =
+            files.filter_map(|file| file.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
 }
 
 /// Files held in memory, by path. An empty one suits a model that names no other file.
@@ -73,6 +88,11 @@ impl Resolver for MemoryResolver {
     fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
         self.0.get(path).cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into())
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let names = self.0.keys().filter_map(|path| path.strip_prefix(folder));
+        names.filter(|name| !name.contains('/')).map(str::to_owned).collect()
+    }
 }
 
 /// Makes a path from inside a file into one that a [`Resolver`] may be given.
@@ -90,7 +110,7 @@ pub(crate) fn file_name(path: &str) -> &str {
 }
 
 /// Takes either kind of slash, and resolves `.` and `..` as far as the text allows.
-fn normalize(path: &str) -> String {
+pub(crate) fn normalize(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {

@@ -48,6 +48,9 @@ pub struct ControllerDesc {
     /// (true, if left out) or keeps its last value.
     #[serde(default, skip_serializing_if = "is_default")]
     pub write_defaults: Option<bool>,
+    /// Settings for reading the model and clip files, by path. The loader uses them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub import: IndexMap<String, IndexMap<String, Value>>,
     /// What the game sets, by name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: IndexMap<String, ParameterDesc>,

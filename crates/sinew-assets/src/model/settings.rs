@@ -4,6 +4,7 @@ use crate::{Error, ErrorKind, Limits};
 
 /// How to read a model. Start from the default, and set the fields that you need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImportSettings {
@@ -33,6 +34,7 @@ pub struct ImportSettings {
 
 /// An axis of a file's own space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Axis {
     /// Turned to Y about Z.
@@ -48,6 +50,7 @@ pub enum Axis {
 
 /// Where a vertex attribute comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Attribute {
     /// From the file, if it has them.

@@ -1,12 +1,15 @@
 //! Every reader and writer, through the public API.
 
 mod bvh;
+mod controller;
 mod corpus;
 mod damage;
 mod fbx;
 mod files;
 mod gltf;
 mod limits;
+mod overrides;
+mod script;
 mod settings;
 mod support;
 mod vrm;

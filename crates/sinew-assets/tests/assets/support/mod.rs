@@ -1,5 +1,6 @@
 //! Fixtures, and ways to read and check them.
 
+pub(crate) mod controller;
 mod gltf;
 mod player;
 

@@ -1,0 +1,173 @@
+//! Controllers as TOML files: reading and writing one, and loading one with all that it names.
+//!
+//! ```no_run
+//! use sinew_assets::controller::Loader;
+//!
+//! let hero = Loader::new().load("hero.toml")?;
+//! eprintln!("{}", hero.warnings);
+//! let animator = hero.controller.spawn();
+//! # Ok::<(), sinew_assets::Report>(())
+//! ```
+//!
+//! A file may be 16 MiB long and nest 64 deep, and a chain of overrides may have 16 files.
+
+mod chain;
+mod files;
+mod sources;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sinew_animator::desc::{ControllerDesc, FORMAT, ParameterKind, ParameterTable};
+use sinew_animator::{Controller, Location};
+
+use self::chain::Chain;
+pub(crate) use self::chain::split_from;
+use self::files::Files;
+use self::sources::Sources;
+use crate::document::{self, Document, Shape};
+use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Report, Resolver};
+
+/// Loads a controller with its bases, model and clip files, and binds it.
+///
+/// A controller is trusted as a program is: its own paths may use `..` or be absolute. The files
+/// that a model names are kept to that model's folder, as ever.
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    model: Option<Arc<Imported>>,
+    settings: ImportSettings,
+}
+
+/// A controller, ready to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// Its description has any bases merged in, and paths that start from its own folder.
+    pub controller: Controller,
+    /// What it is bound to.
+    pub model: Arc<Imported>,
+    /// Likely mistakes in it, and what was repaired in the files that it names.
+    pub warnings: Report,
+    /// The bases, model and clip files that were read, from its own folder, to watch for changes.
+    pub files: Vec<String>,
+}
+
+impl Loader {
+    /// Loads the controller's own model, with the default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Binds to this model in place of the controller's own, as an override file would.
+    #[must_use]
+    pub fn model(self, model: impl Into<Arc<Imported>>) -> Self {
+        Self { model: Some(model.into()), ..self }
+    }
+
+    /// How to read the files that have no `import` table. The limits apply to all files.
+    #[must_use]
+    pub fn settings(self, settings: ImportSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Loads from disk.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Report> {
+        let path = path.as_ref();
+        let bytes = crate::read_file(path, &self.settings.limits)?;
+        self.bind(&bytes, &path.to_string_lossy(), &Files::beside(path, &self.settings))
+    }
+
+    /// Loads from bytes. `name` appears in messages, and `resolver` is given paths that start from
+    /// the controller's folder.
+    pub fn read(
+        &self,
+        bytes: &[u8],
+        name: &str,
+        resolver: &dyn Resolver,
+    ) -> Result<Loaded, Report> {
+        self.bind(bytes, name, &Files::from_resolver(name, resolver))
+    }
+
+    fn bind(&self, bytes: &[u8], name: &str, files: &Files) -> Result<Loaded, Report> {
+        let mut chain = Chain::read(bytes, name, files)?;
+        let mut sources = Sources::new(files, &chain, &self.settings);
+        let bound = sources.bind(chain.merged(), self.model.clone());
+        let mut report = chain.report(&sources.found);
+        report.extend(sources.warnings());
+        match bound.filter(|_| !report.has_errors()) {
+            Some((controller, model)) => {
+                let files = chain.bases().chain(sources.paths()).map(str::to_owned).collect();
+                Ok(Loaded { controller, model, warnings: report, files })
+            }
+            None => Err(report),
+        }
+    }
+}
+
+/// Reads one file's keys as they stand, opening no other and checking no names.
+pub fn parse(bytes: &[u8], name: &str) -> Result<ControllerDesc, Report> {
+    let mut file = File::read(bytes, name)?;
+    let report = file.document.take_report();
+    if report.has_errors() { Err(report) } else { Ok(file.desc) }
+}
+
+/// A description as tidy TOML 1.0, which [`parse`] reads back.
+pub fn to_toml(desc: &ControllerDesc) -> Result<String, Error> {
+    let has_header = |keys: &[&str]| {
+        !matches!(keys, ["parameters", _] | ["clips", _, "mask" | "additive"] | ["layers", "mask"])
+            && !is_list_of_lines(keys)
+    };
+    document::write(desc, has_header).map_err(|error| {
+        Error::new(ErrorKind::Unsupported, error.to_string(), "correct the description")
+    })
+}
+
+/// Whether `keys` lead to a list such as `transitions`, and not to something of that name.
+fn is_list_of_lines(keys: &[&str]) -> bool {
+    match keys {
+        ["clips", _, "curves"] | ["clips", _, "curves", _] => false,
+        ["clips" | "trees", _, _, ..] => true,
+        // Under a layer, keys alternate between the format's and the user's.
+        ["layers", inner @ ..] => {
+            inner.len() % 2 == 1 && !matches!(inner.last(), Some(&("states" | "machines")))
+        }
+        _ => false,
+    }
+}
+
+/// One controller file, mended where it was wrong.
+struct File {
+    document: Document,
+    desc: ControllerDesc,
+    /// The `import` tables, by path as written.
+    imports: Vec<(String, ImportSettings)>,
+}
+
+impl File {
+    fn read(bytes: &[u8], name: &str) -> Result<Self, Report> {
+        if Format::detect(bytes).is_some() {
+            let remedy = "give a controller's TOML file; `sinew init` writes one for a model";
+            let problem =
+                Problem::error("bad-file", name, "it is a model, not a controller", remedy);
+            return Err(problem.into());
+        }
+        let mut document = Document::parse(bytes, name)?;
+        document.require_format(FORMAT)?;
+        // Serde cannot say what is wrong with a value that has several forms, so read the form.
+        let at = Location::of("parameters");
+        for (name, shape) in document.entries(&at) {
+            match shape {
+                Shape::Table => drop(document.read_at::<ParameterTable>(&at.at(&name))),
+                Shape::Text => _ = document.read_at::<ParameterKind>(&at.at(&name)),
+                Shape::Other => {}
+            }
+        }
+        let at = Location::of("import");
+        let imports = document.entries(&at).into_iter().filter_map(|(path, _)| {
+            let settings = document.read_at(&at.at(&path))?;
+            Some((path, settings))
+        });
+        let imports = imports.collect();
+        Ok(Self { desc: document.read()?, document, imports })
+    }
+}

@@ -1,0 +1,168 @@
+//! The model and clip files of a merged description, each read once, and the binding to them.
+
+use std::sync::Arc;
+
+use sinew_animator::desc::{ControllerDesc, IndexMap};
+use sinew_animator::{Binder, Controller, Diagnostic, Diagnostics, Key, Location, Severity};
+use sinew_pose::{Joint, Model, Rig, Transform, UnknownName};
+
+use super::chain::{Chain, own_clips, split_from};
+use super::files::Files;
+use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem};
+
+pub(super) struct Sources<'a> {
+    files: &'a Files<'a>,
+    defaults: &'a ImportSettings,
+    imports: IndexMap<String, (Location, ImportSettings)>,
+    /// See [`Chain::models`].
+    models: Vec<String>,
+    /// By path; `None` for a file that could not be read.
+    read: IndexMap<String, Option<Arc<Imported>>>,
+    pub found: Diagnostics,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn new(files: &'a Files, chain: &Chain, defaults: &'a ImportSettings) -> Self {
+        let (imports, models) = (chain.imports(), chain.models());
+        Self {
+            files,
+            defaults,
+            imports,
+            models,
+            read: IndexMap::new(),
+            found: Diagnostics::default(),
+        }
+    }
+
+    /// Binds to `other_model` if there is one. Whatever is missing, it finds all that it can.
+    pub(super) fn bind(
+        &mut self,
+        mut desc: ControllerDesc,
+        other_model: Option<Arc<Imported>>,
+    ) -> Option<(Controller, Arc<Imported>)> {
+        self.check_imports(&desc);
+        let model = match other_model {
+            Some(model) => {
+                desc.model = None;
+                Some(model)
+            }
+            None => self.own_model(&mut desc),
+        };
+        if let Some(model) = &model {
+            self.inherit_clips(&mut desc, &model.model);
+        }
+        let mut unread = Vec::new();
+        for (at, path) in clip_files(&desc) {
+            if self.open(path, &at.at("from")).is_none() {
+                unread.push(at);
+            }
+        }
+        let bound_to = model.clone().or_else(no_model)?;
+        let others = self.read.iter().filter(|(path, _)| Some(*path) != desc.model.as_ref());
+        let binder = others.fold(Binder::new(&bound_to.model), |binder, (path, file)| match file {
+            Some(file) => binder.source(path, &file.model),
+            None => binder,
+        });
+        let bound = binder.bind(&desc);
+        let is_whole = model.is_some() && unread.is_empty();
+        let stands = |found: &&Diagnostic| {
+            let follows = unread.iter().any(|at| found.location.0.starts_with(&at.0))
+                || model.is_none() && needs_model(&found.location);
+            is_whole || found.severity == Severity::Error && !follows
+        };
+        let found = bound.as_ref().map_or_else(|errors| errors, Controller::warnings);
+        self.found.extend(found.iter().filter(stands).cloned());
+        Some((bound.ok()?, bound_to))
+    }
+
+    /// Without a `model`, the first clip file serves as one.
+    fn own_model(&mut self, desc: &mut ControllerDesc) -> Option<Arc<Imported>> {
+        let named = desc.model.as_deref().map(|path| (Location::of("model"), path));
+        let first = || clip_files(desc).next().map(|(at, path)| (at.at("from"), path));
+        let Some((at, path)) = named.or_else(first) else { return no_model() };
+        let model = self.open(path, &at);
+        desc.model = Some(path.to_owned());
+        model
+    }
+
+    /// Takes each of the model's own clips that `model` lacks from a model that it replaced.
+    fn inherit_clips(&mut self, desc: &mut ControllerDesc, model: &Model) {
+        let replaced: Vec<String> =
+            self.models.iter().filter(|&path| Some(path) != desc.model.as_ref()).cloned().collect();
+        let described = desc.clips.iter().filter_map(|(name, clip)| {
+            Some((name.clone(), clip.from.as_ref()?.strip_prefix('#')?.to_owned()))
+        });
+        let played = own_clips(desc).into_iter().map(|name| (name.clone(), name));
+        let lacking: Vec<_> =
+            described.chain(played).filter(|(_, clip)| model.clip(clip).is_err()).collect();
+        for (name, clip) in lacking {
+            let has_it = |path: &&String| {
+                let file = self.open(path, &Location::of("model"));
+                file.is_some_and(|file| file.model.clip(&clip).is_ok())
+            };
+            if let Some(path) = replaced.iter().find(has_it) {
+                desc.clips.entry(name).or_default().from = Some(format!("{path}#{clip}"));
+            }
+        }
+    }
+
+    fn check_imports(&mut self, desc: &ControllerDesc) {
+        let models = self.models.iter().map(String::as_str);
+        let named: Vec<&str> = models.chain(clip_files(desc).map(|(_, path)| path)).collect();
+        for (path, (at, _)) in self.imports.iter().filter(|(path, _)| !named.contains(&&path[..])) {
+            let unknown = UnknownName::new("file", path, &named);
+            let message = format!("neither the model nor any clip comes from `{path}`");
+            self.found.warn("unused-import", at, message, unknown.remedy());
+        }
+    }
+
+    /// A file that cannot be read is reported once, at the first key that names it.
+    fn open(&mut self, path: &str, at: &Location) -> Option<Arc<Imported>> {
+        if let Some(file) = self.read.get(path) {
+            return file.clone();
+        }
+        let ImportSettings { limits, allow_outside_paths, .. } = *self.defaults;
+        let import = self.imports.get(path);
+        let settings = import.map_or(self.defaults, |(_, settings)| settings).clone();
+        let settings = ImportSettings { limits, allow_outside_paths, ..settings };
+        let file = self.files.model(path, &settings).map_err(|error| {
+            let import = import.filter(|_| error.kind == ErrorKind::Settings);
+            add_unreadable(&mut self.found, import.map_or(at, |(at, _)| at), error);
+        });
+        self.read.entry(path.to_owned()).or_insert(file.ok().map(Arc::new)).clone()
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.read.keys().map(String::as_str)
+    }
+
+    /// What was repaired or left out in the files.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = Problem> {
+        self.read.values().flatten().flat_map(|file| &file.warnings).map(Problem::from)
+    }
+}
+
+pub(super) fn add_unreadable(found: &mut Diagnostics, at: &Location, error: Error) {
+    let problem = Problem::from(error);
+    found.error(problem.code, at, format!("{}: {}", problem.file, problem.message), problem.remedy);
+}
+
+/// Each clip that names a file, and that file.
+fn clip_files(desc: &ControllerDesc) -> impl Iterator<Item = (Location, &str)> {
+    desc.clips.iter().filter_map(|(name, clip)| {
+        let (path, _) = split_from(clip.from.as_ref()?);
+        (!path.is_empty()).then(|| (Location::of("clips").at(name), path))
+    })
+}
+
+/// Whether the value there can only be judged with the model at hand.
+fn needs_model(at: &Location) -> bool {
+    let is_about_model = |key: &str| matches!(key, "clips" | "mask" | "play" | "root_motion");
+    at.0.iter().any(|key| matches!(key, Key::Name(key) if is_about_model(key)))
+}
+
+/// What a controller of states, events and curves alone is bound to.
+fn no_model() -> Option<Arc<Imported>> {
+    let rig = Rig::new([Joint::new("", None, Transform::IDENTITY)]).ok()?;
+    Some(Arc::new(Imported::new(Model::new(rig), Format::Gltf)))
+}

@@ -1,0 +1,74 @@
+//! A script as people write it. These types are the text format, key for key.
+
+use serde::Deserialize;
+use sinew_animator::desc::IndexMap;
+
+/// What a game would do to an animator, and what should come of it.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ScriptDesc {
+    /// The version of this format: 1.
+    #[expect(dead_code, reason = "it is checked before the rest is read")]
+    pub format: Option<u32>,
+    /// In any order. Those with the same time apply as listed.
+    pub steps: Vec<StepDesc>,
+}
+
+/// What happens at one time. Its `expect` is checked first.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StepDesc {
+    /// Seconds. The step applies just before the first update that starts at or after this.
+    pub at: f64,
+    /// What must hold, or the run fails.
+    pub expect: Option<ExpectDesc>,
+    /// New values by parameter. For a trigger, true sets it and false clears it.
+    #[serde(default)]
+    pub set: IndexMap<String, Scalar>,
+    /// A trigger to set.
+    pub trigger: Option<String>,
+    /// A state to switch to at once.
+    pub play: Option<String>,
+    /// A state to fade to, over `fade`.
+    pub cross_fade: Option<String>,
+    /// How long `cross_fade` takes, in seconds.
+    pub fade: Option<f32>,
+    /// The normalised time at which `play` or `cross_fade` starts its state.
+    pub offset: Option<f32>,
+    /// The layer that `play`, `cross_fade`, `weight` and `expect` are about.
+    pub layer: Option<String>,
+    /// A new weight for `layer`.
+    pub weight: Option<f32>,
+}
+
+/// What must hold.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ExpectDesc {
+    /// The layer that `state` and `next` are about.
+    pub layer: Option<String>,
+    /// The current state, which during a transition is its source.
+    pub state: Option<String>,
+    /// The destination of the running transition, or "" for none.
+    pub next: Option<String>,
+    /// Values by parameter; floats to within 0.001.
+    #[serde(default)]
+    pub parameters: IndexMap<String, Scalar>,
+    /// Events that have fired since the last step that listed any, each at least as often as it
+    /// is listed. An empty list means that none has.
+    pub events: Option<Vec<String>>,
+}
+
+/// A parameter's value.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "expected a number, true or false")]
+pub(crate) enum Scalar {
+    /// For a bool or a trigger.
+    Bool(bool),
+    /// For a float or an int.
+    Number(f64),
+}

@@ -1,0 +1,180 @@
+//! Plays a script on one animator, at a fixed rate.
+
+use std::ops::RangeInclusive;
+
+use sinew_animator::{Animator, Controller, EventKind, Step};
+use sinew_pose::{Pose, Quat, Transform, Vec3};
+
+use super::expect::Tally;
+use super::{Script, Trace, ticks_in};
+use crate::{Problem, Report};
+
+/// One character following a [`Script`], a tick at a time.
+#[derive(Debug)]
+pub struct Runner<'a> {
+    script: &'a Script,
+    animator: Animator,
+    step: Step,
+    fps: f64,
+    done: u64,
+    total: u64,
+    is_over: bool,
+    /// Root motion so far, summed in doubles so that a long run keeps its precision.
+    position: [f64; 3],
+    yaw: f64,
+    /// Since the last expectation about events.
+    fired: Tally,
+}
+
+impl<'a> Runner<'a> {
+    /// The ticks a second that a run may have.
+    pub const FPS: RangeInclusive<f64> = 0.01..=10_000.0;
+
+    /// A run of `seconds`, or of as long as the [script says](Script::seconds).
+    pub fn new(
+        controller: &Controller,
+        script: &'a Script,
+        fps: f64,
+        seconds: Option<f64>,
+    ) -> Result<Self, Report> {
+        let seconds = seconds.unwrap_or(script.seconds());
+        for (what, number, range) in
+            [("rate", fps, Self::FPS), ("length", seconds, 0.0..=Script::MAX_SECONDS)]
+        {
+            if !range.contains(&number) {
+                let remedy = format!("give a number from {} to {}", range.start(), range.end());
+                return Err(refusal(format!("a run's {what} cannot be {number}"), remedy));
+            }
+        }
+        Ok(Self {
+            script,
+            animator: controller.spawn(),
+            step: Step::new(),
+            fps,
+            done: 0,
+            total: ticks_in(seconds, fps),
+            is_over: false,
+            position: [0.0; 3],
+            yaw: 0.0,
+            fired: Tally::new(),
+        })
+    }
+
+    /// Carries out the steps that are due, then updates the animator unless the run is over, and
+    /// says whether it did. An expectation that fails is an error, and ends the run.
+    pub fn tick(&mut self) -> Result<bool, Report> {
+        if std::mem::replace(&mut self.is_over, true) {
+            return Ok(false);
+        }
+        self.carry_out_steps()?;
+        if self.done < self.total {
+            self.update().map_err(foreign)?;
+            self.is_over = false;
+        }
+        Ok(!self.is_over)
+    }
+
+    fn carry_out_steps(&mut self) -> Result<(), Report> {
+        let (mut failures, time) = (Report::default(), self.time() as f32);
+        for step in self.script.due(self.done, self.fps) {
+            for (at, expectation) in &step.expectations {
+                if let Some(instead) =
+                    expectation.check(&self.animator, &mut self.fired).map_err(foreign)?
+                {
+                    failures.extend(self.script.failure(at, format!("at {time} s, {instead}")));
+                }
+            }
+            step.actions
+                .iter()
+                .try_for_each(|action| action.apply(&mut self.animator))
+                .map_err(foreign)?;
+        }
+        if failures.is_empty() { Ok(()) } else { Err(failures) }
+    }
+
+    fn update(&mut self) -> Result<(), sinew_animator::Error> {
+        self.done += 1;
+        // Aiming at the exact time makes up for the rounding of every earlier `dt`.
+        let dt = self.time() - self.animator.clock();
+        self.animator.advance(dt as f32, &mut self.step)?;
+
+        let motion = self.step.root_motion();
+        let moved = self.root().rotation * motion.translation;
+        self.position
+            .iter_mut()
+            .zip(moved.to_array())
+            .for_each(|(sum, part)| *sum += f64::from(part));
+        self.yaw += f64::from(motion.yaw);
+        let events = self.step.events().iter();
+        for event in
+            events.filter(|event| matches!(event.kind(), EventKind::Moment | EventKind::Begin))
+        {
+            *self.fired.entry(event.name().to_owned()).or_default() += 1;
+        }
+        Ok(())
+    }
+
+    /// The ticks so far, which is also the number of the latest.
+    pub fn ticks(&self) -> u64 {
+        self.done
+    }
+
+    /// The ticks in the whole run.
+    pub fn total_ticks(&self) -> u64 {
+        self.total
+    }
+
+    /// Seconds, at the end of the latest tick.
+    pub fn time(&self) -> f64 {
+        self.done as f64 / self.fps
+    }
+
+    /// How many steps with expectations lie after the end of the run, and so are never checked.
+    pub fn unreached_expectations(&self) -> usize {
+        let late =
+            self.script.steps.iter().filter(|step| ticks_in(step.seconds, self.fps) > self.total);
+        late.filter(|step| !step.expectations.is_empty()).count()
+    }
+
+    /// The character.
+    pub fn animator(&self) -> &Animator {
+        &self.animator
+    }
+
+    /// What the latest tick gave.
+    pub fn step(&self) -> &Step {
+        &self.step
+    }
+
+    /// Asks later ticks for [verdicts](Step::verdicts).
+    pub fn explain(&mut self, explain: bool) {
+        self.step.explain(explain);
+    }
+
+    /// Computes the pose of the latest tick.
+    pub fn evaluate(&mut self, pose: &mut Pose) {
+        self.animator.evaluate(pose);
+    }
+
+    /// Where root motion has taken the character from the origin.
+    pub fn root(&self) -> Transform {
+        let yaw = self.yaw % (2.0 * std::f64::consts::TAU);
+        Transform::new(
+            self.position.map(|sum| sum as f32).into(),
+            Quat::from_axis_angle(Vec3::Y, yaw as f32),
+        )
+    }
+
+    /// The latest tick, to serialise.
+    pub fn trace(&self) -> Trace<'_> {
+        Trace::new(self)
+    }
+}
+
+fn refusal(message: String, remedy: String) -> Report {
+    Problem::error("invalid-value", "script", message, remedy).into()
+}
+
+fn foreign(error: sinew_animator::Error) -> Report {
+    refusal(error.to_string(), "read the script for the controller that runs it".into())
+}
