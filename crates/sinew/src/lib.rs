@@ -1,1 +1,50 @@
-//! Character animation for games.
+//! Character animation for games: state machines, blend trees, layers, events and root motion,
+//! in any engine.
+//!
+//! [`load`] a controller once, [`spawn`](Controller::spawn) an [`Animator`] for each character,
+//! and each frame set its parameters, advance it and, if it is on screen, evaluate its pose.
+//!
+//! ```
+//! # #[cfg(feature = "builtin")] {
+//! let hero = sinew::builtin::character(); // or sinew::load("hero.toml")?
+//! let speed = hero.float("speed")?;
+//! let mut animator = hero.spawn();
+//! let (mut step, mut pose) = (sinew::Step::new(), sinew::Pose::new(hero.rig()));
+//!
+//! animator.set(speed, 3.0)?;
+//! animator.advance(1.0 / 60.0, &mut step)?;
+//! let moved = step.root_motion();
+//! animator.evaluate(&mut pose);
+//! let matrices = pose.model_matrices();
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The names that most games need are here at the top. The rest are in [`animator`], [`pose`],
+//! [`humanoid`] and [`assets`].
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `gltf`, `draco`, `meshopt`, `bvh` | yes | Those formats |
+//! | `fbx` | yes | FBX, which needs a C compiler |
+//! | `builtin` | yes | A character to try things on |
+//! | `rayon` | no | Crowds on rayon's threads |
+
+#[cfg(feature = "builtin")]
+pub mod builtin;
+mod character;
+mod model;
+
+pub use character::{Character, load, read};
+pub use model::{LoadedModel, load_model, read_model};
+pub use sinew_animator::{
+    Animator, Controller, Crowd, Event, LayerId, Parameter, RootMotion, Severity, StateId, Step,
+    Switch, Trigger,
+};
+pub use sinew_assets::controller::Loader;
+pub use sinew_assets::{MemoryResolver, Problem, Report, Resolver};
+pub use sinew_pose::{Affine, Model, Pose, Quat, Rig, Transform, Vec3};
+pub use {
+    sinew_animator as animator, sinew_assets as assets, sinew_humanoid as humanoid,
+    sinew_pose as pose,
+};

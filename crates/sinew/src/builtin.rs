@@ -1,0 +1,53 @@
+//! Characters to try Sinew on, embedded in the program and loaded as any others are.
+//!
+//! Each call reads its files again, so keep the result.
+
+use sinew_assets::script::Script;
+
+use crate::{Character, LoadedModel, MemoryResolver, Report, Resolver};
+
+/// The embedded files, by name.
+pub const FILES: [(&str, &[u8]); 4] = [
+    ("mannequin.glb", include_bytes!("../assets/mannequin.glb")),
+    ("mannequin.toml", include_bytes!("../assets/mannequin.toml")),
+    ("demo.toml", include_bytes!("../assets/demo.toml")),
+    ("brute.glb", include_bytes!("../assets/brute.glb")),
+];
+
+/// The mannequin with its controller, whose parameters are the float `speed` and the triggers
+/// `jump` and `wave`.
+pub fn character() -> Character {
+    embedded("mannequin.toml", crate::read)
+}
+
+/// What `sinew demo` has the [`character`] do.
+pub fn script(character: &Character) -> Result<Script, Report> {
+    Script::read(&files().read("demo.toml")?, "demo.toml", character)
+}
+
+/// A person with clips for idling, walking, running, strafing, jumping, waving and more.
+pub fn mannequin() -> LoadedModel {
+    embedded("mannequin.glb", crate::read_model)
+}
+
+/// A humanoid of other proportions, with no clips, to retarget to.
+pub fn brute() -> LoadedModel {
+    embedded("brute.glb", crate::read_model)
+}
+
+/// Loads your own controller's text, which can name any of the [`FILES`].
+pub fn with_controller(text: &str) -> Result<Character, Report> {
+    crate::read(text.as_bytes(), "controller.toml", &files())
+}
+
+/// The [`FILES`], for a [`Loader`](crate::Loader).
+pub fn files() -> MemoryResolver {
+    FILES.iter().fold(MemoryResolver::new(), |files, &(name, bytes)| files.with(name, bytes))
+}
+
+fn embedded<T>(name: &str, read: fn(&[u8], &str, &dyn Resolver) -> Result<T, Report>) -> T {
+    let files = files();
+    let loaded =
+        files.read(name).map_err(Report::from).and_then(|bytes| read(&bytes, name, &files));
+    loaded.expect("the embedded files are valid")
+}

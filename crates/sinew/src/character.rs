@@ -1,0 +1,70 @@
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use sinew_assets::controller::Loaded;
+
+use crate::{Controller, LoadedModel, Loader, Report, Resolver};
+
+/// A [`Controller`] with the model that it is bound to. Immutable and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Character {
+    controller: Controller,
+    model: LoadedModel,
+    warnings: Arc<Report>,
+    files: Arc<[String]>,
+}
+
+/// Loads a controller's file with its model and clips, or reports every error in them.
+///
+/// A [`Loader`] can also change the model or the import settings; its result converts to a
+/// [`Character`].
+pub fn load(path: impl AsRef<Path>) -> Result<Character, Report> {
+    Loader::new().load(path).map(Character::from)
+}
+
+/// Like [`load`], where there is no file system. `name` appears in messages, and `files` is asked
+/// for the paths that the controller names.
+pub fn read(bytes: &[u8], name: &str, files: &dyn Resolver) -> Result<Character, Report> {
+    Loader::new().read(bytes, name, files).map(Character::from)
+}
+
+impl Character {
+    /// The logic and clips, whose methods a character also has.
+    pub fn controller(&self) -> &Controller {
+        &self.controller
+    }
+
+    /// The meshes, skins and materials to draw.
+    pub fn model(&self) -> &LoadedModel {
+        &self.model
+    }
+
+    /// Likely mistakes in the controller, and what was repaired in its files.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    /// The bases, model and clip files that the controller named, from its folder.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+}
+
+impl From<Loaded> for Character {
+    fn from(Loaded { controller, model, warnings, files, .. }: Loaded) -> Self {
+        Self {
+            controller,
+            model: LoadedModel(model),
+            warnings: warnings.into(),
+            files: files.into(),
+        }
+    }
+}
+
+impl Deref for Character {
+    type Target = Controller;
+    fn deref(&self) -> &Controller {
+        &self.controller
+    }
+}
