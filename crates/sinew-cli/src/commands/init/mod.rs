@@ -1,0 +1,107 @@
+mod guess;
+mod starter;
+
+use std::path::{Component, Path, PathBuf};
+
+use sinew::assets::controller::to_toml;
+use sinew::assets::{ImportSettings, write_atomically};
+use sinew::{LoadedModel, Loader};
+
+use self::starter::Starter;
+use crate::args::{check_output, folder_of, load_model, within};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::recording::save;
+
+const SCHEMA_FILE: &str = "sinew-controller.schema.json";
+
+/// Write a starter controller, guessing idle, walk, run and jump from the clips' names
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sinew init hero.glb walk.fbx run.fbx --out hero.toml")]
+pub(crate) struct Init {
+    /// The character: a glTF, GLB, VRM, FBX or BVH file
+    model: PathBuf,
+    /// More files with clips for it
+    clip_files: Vec<PathBuf>,
+    /// The controller to write; one that is there is kept as FILE.bak
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Multiply every length in the model: 0.01 for a BVH in centimetres
+    #[arg(long, value_parser = within(1e-6f64..=1e6))]
+    scale: Option<f64>,
+    /// Do not write the JSON Schema for editors beside it
+    #[arg(long)]
+    no_schema: bool,
+}
+
+/// The model, or a file of clips.
+struct Source {
+    /// From the controller's folder.
+    path: String,
+    model: LoadedModel,
+}
+
+impl Init {
+    pub(super) fn run(self) -> Outcome {
+        let files = || [&self.model].into_iter().chain(&self.clip_files);
+        check_output(&self.out, files())?;
+        let sources = files().map(|file| self.source(file)).collect::<Outcome<Vec<_>>>()?;
+        let starter = Starter::new(&sources, self.scale);
+        let directive = format!("#:schema ./{SCHEMA_FILE}\n");
+        let header = if self.no_schema { "" } else { &directive };
+        let text = format!("{header}{}\n{}", starter.comment(), to_toml(&starter.desc)?);
+        self.verify(&text)?;
+        self.keep_old(&text)?;
+        save(&self.out, text)?;
+        if !self.no_schema {
+            save(&self.out.with_file_name(SCHEMA_FILE), sinew_assets::schema::controller())?;
+        }
+        starter.guesses.iter().try_for_each(console::print)
+    }
+
+    fn source(&self, file: &Path) -> Outcome<Source> {
+        let mut settings = ImportSettings::default();
+        settings.scale = self.scale.filter(|_| file == self.model).unwrap_or(1.0) as f32;
+        let model = load_model(file, &settings)?;
+        let path = relative(file, folder_of(&self.out)).map_err(|e| Failure::in_file(file, e))?;
+        Ok(Source { path, model })
+    }
+
+    /// Loads the controller as it will be, so that one which cannot run is never written.
+    fn verify(&self, text: &str) -> Outcome {
+        let mut unconfined = ImportSettings::default();
+        unconfined.allow_outside_paths = true;
+        let beside = sinew::assets::FolderResolver::new(folder_of(&self.out), &unconfined);
+        let loaded = Loader::new().read(text.as_bytes(), &self.out.to_string_lossy(), &beside)?;
+        // What was repaired in the models has been shown already.
+        console::report(&loaded.warnings.into_iter().filter(|p| p.line.is_some()).collect());
+        Ok(())
+    }
+
+    fn keep_old(&self, new: &str) -> Outcome {
+        let old = self.out.is_file().then(|| std::fs::read(&self.out).ok()).flatten();
+        if let Some(old) = old.filter(|old| !old.is_empty() && old != new.as_bytes()) {
+            let kept = self.out.with_added_extension("bak");
+            write_atomically(&kept, old)?;
+            console::note(format_args!("kept the old controller as {}", kept.display()));
+        }
+        Ok(())
+    }
+}
+
+/// The way to `file` from `folder`, with `/`; absolute if they share no folder but the root.
+fn relative(file: &Path, folder: &Path) -> std::io::Result<String> {
+    let file = folder_of(file).canonicalize()?.join(file.file_name().unwrap_or_default());
+    let folder = folder.canonicalize()?;
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b);
+    let shared: Vec<Component> = shared.map(|(part, _)| part).collect();
+    let path = match shared.last() {
+        Some(Component::Normal(_)) => {
+            let up = folder.components().skip(shared.len()).map(|_| Component::ParentDir);
+            up.chain(file.components().skip(shared.len())).collect()
+        }
+        _ => file,
+    };
+    // Windows puts this before a canonical path.
+    Ok(path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/"))
+}

@@ -1,0 +1,187 @@
+//! A first controller for some clips.
+
+use std::path::Path;
+
+use sinew::Model;
+use sinew::animator::desc::{
+    ChildDesc, ClipDesc, ControllerDesc, FORMAT, LayerDesc, OneOrTwo, ParameterDesc, ParameterKind,
+    Positions, StateDesc, TransitionDesc, TreeDesc, Value,
+};
+use sinew::humanoid::Bone;
+use sinew::pose::{Affine, Bounds, RawClip, Vec3};
+
+use super::Source;
+use super::guess::Role;
+use crate::console::printable;
+
+/// Metres a second, for gaits that play on the spot.
+const SPEEDS: [(Role, f32); 3] = [(Role::Idle, 0.0), (Role::Walk, 1.4), (Role::Run, 4.0)];
+
+/// One clip of one source.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    source: &'a Source,
+    index: usize,
+}
+
+impl Candidate<'_> {
+    fn clip(&self) -> &RawClip {
+        &self.source.model.clips[self.index]
+    }
+
+    /// A file with one clip is often named for it, while the clip is `mixamo.com` or `Take 001`.
+    fn distance(&self, role: Role) -> Option<usize> {
+        let clips = &self.source.model.clips;
+        let is_alone = clips.iter().filter(|clip| clip.duration > 0.0).count() == 1;
+        let stem = Path::new(&self.source.path).file_stem().and_then(|stem| stem.to_str());
+        let names = stem.filter(|_| is_alone).into_iter().chain([&self.clip().name[..]]);
+        names.filter_map(|name| role.distance(name)).min()
+    }
+
+    /// Its `from`, which has a number where the name is empty or repeated.
+    fn address(&self) -> String {
+        let (clip, path) = (self.clip(), &self.source.path);
+        let found = self.source.model.clip(&clip.name).is_ok_and(|found| std::ptr::eq(found, clip));
+        match &clip.name[..] {
+            name if found && !name.is_empty() => format!("{path}#{name}"),
+            _ => format!("{path}#{}", self.index),
+        }
+    }
+}
+
+pub(super) struct Starter {
+    pub desc: ControllerDesc,
+    /// A line for each clip that was chosen.
+    pub guesses: Vec<String>,
+}
+
+impl Starter {
+    /// The first source is the model.
+    pub(super) fn new(sources: &[Source], scale: Option<f64>) -> Self {
+        let mut starter = Self { desc: ControllerDesc::default(), guesses: Vec::new() };
+        let (desc, path) = (&mut starter.desc, &sources[0].path);
+        (desc.format, desc.model) = (FORMAT, Some(path.clone()));
+        let import = scale.map(|scale| [("scale".to_owned(), Value::Float(scale))].into());
+        desc.import.extend(import.map(|import| (path.clone(), import)));
+
+        let cast = cast(sources);
+        cast.iter().for_each(|&(role, candidate)| starter.add_clip(role, candidate));
+        let gaits: Vec<_> = cast.iter().copied().filter(|(role, _)| *role != Role::Jump).collect();
+        starter.desc.root_motion =
+            gaits.iter().find_map(|&(_, gait)| root_joint(&sources[0], gait));
+        let play = match gaits[..] {
+            [] => None,
+            [(role, _)] => Some(role.name()),
+            _ => Some(starter.add_tree(&gaits)),
+        };
+        starter.add_layer(play, gaits.len() < cast.len());
+        starter
+    }
+
+    fn add_clip(&mut self, role: Role, candidate: Candidate) {
+        let mut clip = ClipDesc::default();
+        (clip.from, clip.looping) = (Some(candidate.address()), role != Role::Jump);
+        self.guesses.push(format!("{:4}  {}", role.name(), printable(candidate.address())));
+        self.desc.clips.insert(role.name().into(), clip);
+    }
+
+    fn add_tree(&mut self, gaits: &[(Role, Candidate)]) -> &'static str {
+        let travels =
+            |&(role, gait): &(Role, Candidate)| role == Role::Idle || traveller(gait).is_some();
+        let is_measured = self.desc.root_motion.is_some() && gaits.iter().all(travels);
+        let mut tree = TreeDesc::default();
+        tree.by = Some(OneOrTwo::One("speed".into()));
+        tree.positions = if is_measured { Positions::Speed } else { Positions::Given };
+        for (role, speed) in
+            SPEEDS.into_iter().filter(|(role, _)| gaits.iter().any(|gait| gait.0 == *role))
+        {
+            let mut child = ChildDesc::default();
+            child.play = Some(role.name().into());
+            child.at = (role == Role::Idle || !is_measured).then_some(OneOrTwo::One(speed));
+            tree.children.push(child);
+        }
+        self.desc.parameters.insert("speed".into(), ParameterDesc::Float(0.0));
+        self.desc.trees.insert("locomotion".into(), tree);
+        "locomotion"
+    }
+
+    fn add_layer(&mut self, play: Option<&str>, jumps: bool) {
+        let mut layer = LayerDesc::default();
+        (layer.name, layer.start) = ("Base".into(), Some("Move".into()));
+        let mut moving = StateDesc::default();
+        moving.play = play.map(str::to_owned);
+        let (mut up, mut down) = (TransitionDesc::default(), TransitionDesc::default());
+        (up.to, up.when, up.fade) = ("Jump".into(), Some("jump".into()), Some(0.1));
+        (down.to, down.exit_time, down.fade) = ("Move".into(), Some(0.9), Some(0.2));
+        moving.transitions.extend(jumps.then_some(up));
+        layer.states.insert("Move".into(), moving);
+        if jumps {
+            let mut jumping = StateDesc::default();
+            (jumping.play, jumping.transitions) = (Some(Role::Jump.name().into()), vec![down]);
+            layer.states.insert("Jump".into(), jumping);
+            self.desc.parameters.insert("jump".into(), ParameterDesc::Kind(ParameterKind::Trigger));
+        }
+        self.desc.layers.push(layer);
+    }
+
+    /// The lines for the top of the file.
+    pub(super) fn comment(&self) -> &'static str {
+        if self.desc.clips.is_empty() {
+            "# No clips were found. Add some as `[clips.idle]`, `from = \"idle.fbx\"`, and `play` them.\n"
+        } else {
+            "# These clips were guessed from their names. `sinew inspect` lists a file's others.\n"
+        }
+    }
+}
+
+/// The best clip for each role that has one. With no gait among them, the longest clip idles.
+fn cast(sources: &[Source]) -> Vec<(Role, Candidate<'_>)> {
+    let clips = sources.iter().flat_map(|source| {
+        (0..source.model.clips.len()).map(move |index| Candidate { source, index })
+    });
+    let mut free: Vec<Candidate> = clips.collect();
+    let mut cast = Vec::new();
+    for role in Role::ALL {
+        let moving = free.iter().enumerate().filter(|(_, free)| free.clip().duration > 0.0);
+        let best = moving.filter_map(|(at, free)| Some((free.distance(role)?, at))).min();
+        cast.extend(best.map(|(_, at)| (role, free.remove(at))));
+    }
+    if cast.iter().all(|(role, _)| *role == Role::Jump) {
+        let longest =
+            free.into_iter().rev().max_by(|a, b| a.clip().duration.total_cmp(&b.clip().duration));
+        cast.splice(..0, longest.map(|longest| (Role::Idle, longest)));
+    }
+    cast
+}
+
+/// The joint of `model` that will carry the travel of `gait`, if it has any.
+fn root_joint(model: &Source, gait: Candidate) -> Option<String> {
+    let (rig, travelling) = (&model.model.rig, traveller(gait)?);
+    let joint = if model.path == gait.source.path {
+        travelling
+    } else {
+        let same_name = || rig.joint(&gait.source.model.rig.joints()[travelling].name).ok();
+        let of_humanoid = || model.model.avatar().ok()?.joint(Bone::Hips);
+        same_name().or_else(of_humanoid)?
+    };
+    let name = &rig.joints()[joint].name;
+    [name.clone(), rig.path(joint)]
+        .into_iter()
+        .find(|name| !name.is_empty() && rig.joint(name) == Ok(joint))
+}
+
+/// The top joint that ends the clip well away from where it began, with most of the rig.
+fn traveller(gait: Candidate) -> Option<usize> {
+    let (Model { rig, .. }, clip): (&Model, _) = (&gait.source.model, gait.clip());
+    let [start, end] = [0.0, clip.duration].map(|time| rig.model_matrices(clip.sample(rig, time)));
+    let size =
+        Bounds::from_points(rig.rest_matrices().iter().map(Affine::translation)).size().length();
+    let has_travelled = |&joint: &usize| {
+        let moved = end[joint].translation() - start[joint].translation();
+        Vec3 { y: 0.0, ..moved }.length() > 0.1 * size
+    };
+    let travelled: Vec<usize> = (0..start.len()).filter(has_travelled).collect();
+    let top = *travelled.first()?;
+    let carried = travelled.iter().filter(|&&joint| rig.lineage(joint).any(|above| above == top));
+    (2 * carried.count() > start.len()).then_some(top)
+}

@@ -1,0 +1,242 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sinew::animator::desc::{LayerDesc, MachineDesc, StateDesc};
+use sinew::assets::script::Script;
+use sinew::assets::{Format, Limits, read_file};
+use sinew::{Character, LoadedModel, Loader, Report};
+
+use crate::args::ImportArgs;
+use crate::console::{self, column_width, counted, printable};
+use crate::failure::Outcome;
+
+/// Say what a model, controller or script holds, and what was repaired or left out
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sinew inspect hero.glb")]
+pub(crate) struct Inspect {
+    /// A glTF, GLB, VRM, FBX, BVH or TOML file
+    file: PathBuf,
+    /// List the nodes too, as a tree
+    #[arg(long)]
+    nodes: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    import: ImportArgs,
+}
+
+#[derive(Default, Serialize)]
+struct Contents {
+    kind: &'static str,
+    #[serde(flatten)]
+    model: Option<ModelContents>,
+    #[serde(flatten)]
+    logic: Option<Logic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<usize>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ModelContents {
+    /// Those that skins use, or every node if there is no skin.
+    joints: usize,
+    nodes: usize,
+    vertices: usize,
+    triangles: usize,
+    morphs: Vec<String>,
+    clips: Vec<ClipContents>,
+    humanoid: Option<IndexMap<&'static str, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hierarchy: Option<Vec<NodeContents>>,
+}
+
+#[derive(Serialize)]
+struct ClipContents {
+    name: String,
+    duration: f32,
+}
+
+#[derive(Serialize)]
+struct NodeContents {
+    name: String,
+    depth: usize,
+}
+
+#[derive(Serialize)]
+struct Logic {
+    layers: Vec<LayerContents>,
+    parameters: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct LayerContents {
+    name: String,
+    states: usize,
+    transitions: usize,
+}
+
+impl Inspect {
+    pub(super) fn run(self) -> Outcome {
+        let (contents, warnings) = self.read()?;
+        if self.json {
+            let warnings = warnings.iter().map(ToString::to_string).collect();
+            return console::print_json(&Contents { warnings, ..contents });
+        }
+        console::report(&warnings);
+        console::print(format_args!("{}: {contents}", self.file.display()))
+    }
+
+    fn read(&self) -> Outcome<(Contents, Report)> {
+        let bytes = read_file(&self.file, &Limits::default())?;
+        let is_toml = self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+        if !is_toml || Format::detect(&bytes).is_some() {
+            let model =
+                LoadedModel::from(sinew::assets::load_model(&self.file, &self.import.settings())?);
+            let contents = Some(ModelContents::new(&model, self.nodes));
+            return Ok((
+                Contents { kind: "model", model: contents, ..Contents::default() },
+                model.warnings(),
+            ));
+        }
+        if let Some(steps) = Script::count_steps(&bytes, &self.file.to_string_lossy())? {
+            let contents = Contents { kind: "script", steps: Some(steps), ..Contents::default() };
+            return Ok((contents, Report::default()));
+        }
+        let character =
+            Character::from(Loader::new().settings(self.import.settings()).load(&self.file)?);
+        Ok((self.controller(&character), character.warnings().clone()))
+    }
+
+    fn controller(&self, character: &Character) -> Contents {
+        let desc = character.desc();
+        let layers =
+            desc.layers.iter().map(|layer| LayerContents::new(layer, &desc.layers)).collect();
+        let logic = Some(Logic { layers, parameters: desc.parameters.keys().cloned().collect() });
+        let clips = character
+            .clips()
+            .map(|(name, clip)| ClipContents { name: name.into(), duration: clip.duration() });
+        let model = ModelContents {
+            clips: clips.collect(),
+            ..ModelContents::new(character.model(), self.nodes)
+        };
+        Contents { kind: "controller", model: Some(model), logic, ..Contents::default() }
+    }
+}
+
+impl ModelContents {
+    fn new(model: &LoadedModel, with_hierarchy: bool) -> Self {
+        let (nodes, meshes) = (model.rig.joints(), || model.parts.iter().map(|part| &part.mesh));
+        let skinned: BTreeSet<&usize> = model.skins.iter().flat_map(|skin| &skin.joints).collect();
+        let clips = model
+            .clips
+            .iter()
+            .map(|clip| ClipContents { name: clip.name.clone(), duration: clip.duration });
+        Self {
+            joints: if skinned.is_empty() { nodes.len() } else { skinned.len() },
+            nodes: nodes.len(),
+            vertices: meshes().map(|mesh| mesh.positions.len()).sum(),
+            triangles: meshes().map(|mesh| mesh.triangles.len()).sum(),
+            morphs: model.rig.morphs().iter().map(|morph| morph.name.clone()).collect(),
+            clips: clips.collect(),
+            humanoid: model.avatar().ok().map(|avatar| {
+                avatar
+                    .bones()
+                    .map(|(bone, joint)| (bone.name(), nodes[joint].name.clone()))
+                    .collect()
+            }),
+            hierarchy: with_hierarchy.then(|| hierarchy(&model.rig)),
+        }
+    }
+}
+
+/// Depth first.
+fn hierarchy(rig: &sinew::Rig) -> Vec<NodeContents> {
+    let from_root = |joint| rig.lineage(joint).collect::<Vec<_>>().into_iter().rev().collect();
+    let paths: BTreeSet<Vec<usize>> = (0..rig.joints().len()).map(from_root).collect();
+    let node = |path: Vec<usize>| {
+        let depth = path.len() - 1;
+        NodeContents { name: rig.joints()[path[depth]].name.clone(), depth }
+    };
+    paths.into_iter().map(node).collect()
+}
+
+impl LayerContents {
+    /// A synced layer has the states of the one that it follows.
+    fn new(layer: &LayerDesc, layers: &[LayerDesc]) -> Self {
+        let own =
+            layers.iter().find(|other| Some(&other.name) == layer.sync.as_ref()).unwrap_or(layer);
+        let mut contents =
+            Self { name: layer.name.clone(), states: 0, transitions: own.any_state.len() };
+        contents.count(&own.states, &own.machines);
+        contents
+    }
+
+    fn count(
+        &mut self,
+        states: &IndexMap<String, StateDesc>,
+        machines: &IndexMap<String, MachineDesc>,
+    ) {
+        self.states += states.len();
+        self.transitions += states.values().map(|state| state.transitions.len()).sum::<usize>();
+        machines.values().for_each(|machine| self.count(&machine.states, &machine.machines));
+    }
+}
+
+impl fmt::Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a {}", self.kind)?;
+        self.steps.iter().try_for_each(|&steps| write!(f, " of {}", counted(steps, "step")))?;
+        self.model.iter().try_for_each(|model| model.fmt(f))?;
+        let Some(Logic { layers, parameters }) = &self.logic else { return Ok(()) };
+        let layers = layers.iter().map(|LayerContents { name, states, transitions }| {
+            [
+                name.clone(),
+                format!("{}, {}", counted(*states, "state"), counted(*transitions, "transition")),
+            ]
+        });
+        section(f, "Layers", layers)?;
+        section(f, "Parameters", parameters.iter().map(|name| [name.clone(), String::new()]))
+    }
+}
+
+impl fmt::Display for ModelContents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { vertices, triangles, .. } = self;
+        let (joints, nodes) = (counted(self.joints, "joint"), counted(self.nodes, "node"));
+        write!(f, " with {joints} among {nodes}, {vertices} vertices and {triangles} triangles")?;
+        let clips = self.clips.iter().enumerate();
+        section(
+            f,
+            "Clips",
+            clips.map(|(index, clip)| {
+                [format!("{index:2}  {}", clip.name), format!("{:.3} s", clip.duration)]
+            }),
+        )?;
+        section(f, "Morph targets", self.morphs.iter().map(|name| [name.clone(), String::new()]))?;
+        let bones = self.humanoid.iter().flatten();
+        section(f, "Humanoid bones", bones.map(|(&bone, joint)| [bone.into(), joint.clone()]))?;
+        let nodes = self.hierarchy.iter().flatten();
+        section(f, "Nodes", nodes.map(|node| ["  ".repeat(node.depth) + &node.name, String::new()]))
+    }
+}
+
+/// A heading over two columns, or nothing if there are no rows.
+fn section(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    rows: impl Iterator<Item = [String; 2]>,
+) -> fmt::Result {
+    let rows: Vec<[String; 2]> = rows.map(|row| row.map(printable)).collect();
+    let width = column_width(rows.iter().map(|[left, _]| left));
+    if !rows.is_empty() {
+        write!(f, "\n\n{heading}")?;
+    }
+    rows.iter().try_for_each(|[left, right]| {
+        write!(f, "\n{}", format!("  {left:width$}  {right}").trim_end())
+    })
+}

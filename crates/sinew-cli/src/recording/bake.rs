@@ -1,0 +1,91 @@
+//! Moments as the keys of one clip, in a GLB with its model.
+
+use std::path::Path;
+
+use sinew::assets::write_glb;
+use sinew::pose::{Clip, JointTracks, KeyValue, RawClip, Track};
+use sinew::{Model, Transform};
+
+use super::Moment;
+use crate::failure::{Failure, Outcome};
+
+pub(crate) struct Baker<'a> {
+    model: &'a Model,
+    name: String,
+    times: Vec<f32>,
+    /// By joint, then by time.
+    joints: Vec<Vec<Transform>>,
+    morphs: Vec<Vec<f32>>,
+}
+
+impl<'a> Baker<'a> {
+    /// The clip is named after the file.
+    pub(super) fn new(model: &'a Model, out: &Path, moments: u64) -> Outcome<Self> {
+        let (joints, morphs) = (model.rig.joints().len(), model.rig.morphs().len());
+        let most = Clip::MAX_VALUES / (joints + morphs).max(1);
+        if moments > most as u64 {
+            let problem =
+                format!("a clip of this model holds {most} ticks; lower --seconds or --fps");
+            return Err(Failure::in_file(out, problem));
+        }
+        let name = out.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (joints, morphs) = (vec![Vec::new(); joints], vec![Vec::new(); morphs]);
+        Ok(Self { model, name, times: Vec::new(), joints, morphs })
+    }
+
+    /// Root motion goes into the joints that have no parent, so the rig stays as it is.
+    pub(super) fn push(&mut self, Moment { seconds, locals, morphs, root, .. }: &Moment) {
+        self.times.push(*seconds as f32);
+        for ((keys, &local), joint) in
+            self.joints.iter_mut().zip(locals).zip(self.model.rig.joints())
+        {
+            let mut key = local;
+            if joint.parent.is_none() && *root != Transform::IDENTITY {
+                key.translation = root.translation + root.rotation * local.translation;
+                key.rotation = root.rotation * local.rotation;
+            }
+            keys.push(key);
+        }
+        self.morphs.iter_mut().zip(morphs).for_each(|(keys, &weight)| keys.push(weight));
+    }
+
+    pub(super) fn finish(self) -> Outcome<Vec<u8>> {
+        let rig = &self.model.rig;
+        let mut clip = RawClip::new(&self.name, self.times.last().copied().unwrap_or_default());
+        for (index, (keys, joint)) in self.joints.iter().zip(rig.joints()).enumerate() {
+            let rest = joint.rest;
+            *clip.joint_mut(index) = JointTracks {
+                translation: self
+                    .track(keys.iter().map(|key| key.translation), Some(rest.translation)),
+                // Even at rest, so that the clip has a length and poses every joint.
+                rotation: self.track(keys.iter().map(|key| key.rotation), None),
+                scale: self.track(keys.iter().map(|key| key.scale), Some(rest.scale)),
+            };
+        }
+        for (index, (keys, morph)) in self.morphs.iter().zip(rig.morphs()).enumerate() {
+            let track = self.track(keys.iter().copied(), Some(morph.rest));
+            clip.morphs.extend(track.map(|track| (index, track)));
+        }
+        glb(self.model, clip)
+    }
+
+    /// Without the keys inside a stretch that holds still; `None` if it never leaves `rest`.
+    fn track<T: KeyValue>(
+        &self,
+        values: impl Iterator<Item = T>,
+        rest: Option<T>,
+    ) -> Option<Track<T>> {
+        let values: Vec<T> = values.collect();
+        let matters = |&key: &usize| {
+            let neighbours = key.checked_sub(1).and_then(|before| values.get(before..=key + 1));
+            neighbours.is_none_or(|three| three[0] != three[1] || three[1] != three[2])
+        };
+        let keys = (0..values.len()).filter(matters).map(|key| (self.times[key], values[key]));
+        values.iter().any(|&value| Some(value) != rest).then(|| Track::linear(keys))
+    }
+}
+
+/// `model` with `clip` as its only one.
+pub(crate) fn glb(model: &Model, clip: RawClip) -> Outcome<Vec<u8>> {
+    Ok(write_glb(&Model { clips: vec![clip], ..model.clone() })?)
+}

@@ -1,0 +1,75 @@
+//! One clip on one model, with no controller: what `pose` and `play` show.
+
+use std::path::{Path, PathBuf};
+
+use sinew::assets::ImportSettings;
+use sinew::humanoid::{Avatar, Retargeter};
+use sinew::pose::{Clip, ClipId, Library, Plan, RawClip, Sample, Tolerance};
+use sinew::{LoadedModel, Pose};
+
+use crate::args::{ImportArgs, load_model};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct SubjectArgs {
+    /// A glTF, GLB, VRM, FBX or BVH file
+    pub model: PathBuf,
+    /// The clip, by name or by number from 0 [default: the first]
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// Retarget the clip onto this humanoid
+    #[arg(long, value_name = "OTHER")]
+    pub onto: Option<PathBuf>,
+}
+
+impl SubjectArgs {
+    pub(crate) fn load(&self, import: &ImportArgs) -> Outcome<Subject> {
+        let source = load_model(&self.model, &import.settings())?;
+        let clip = match &self.clip {
+            Some(name) => source.clip(name).map_err(|e| Failure::in_file(&self.model, e))?.clone(),
+            None => source.clips.first().cloned().unwrap_or_else(|| {
+                console::warning(format!(
+                    "{} has no clips; this is its rest pose",
+                    self.model.display()
+                ));
+                RawClip::default()
+            }),
+        };
+        let Some(onto) = &self.onto else { return Subject::new(source, clip, &self.model) };
+        let target = load_model(onto, &ImportSettings::default())?;
+        let retargeter = Retargeter::new(&avatar(&source, &self.model)?, &avatar(&target, onto)?);
+        let clip = retargeter.whole_pose(true).clip(&clip);
+        Subject::new(target, clip.map_err(|error| Failure::in_file(&self.model, error))?, onto)
+    }
+}
+
+fn avatar(model: &LoadedModel, path: &Path) -> Outcome<Avatar> {
+    model.avatar().map_err(|error| Failure::in_file(path, error))
+}
+
+pub(crate) struct Subject {
+    pub model: LoadedModel,
+    pub clip: RawClip,
+    library: Library,
+    compressed: ClipId,
+}
+
+impl Subject {
+    /// Compresses the clip, so that what is shown is what a game would play.
+    fn new(model: LoadedModel, clip: RawClip, path: &Path) -> Outcome<Self> {
+        let mut library = Library::new(&model.rig);
+        let compressed = Clip::with_tolerance(&clip, &model.rig, &Tolerance::for_model(&model))
+            .and_then(|compressed| library.add_clip(compressed))
+            .map_err(|error| Failure::in_file(path, error))?;
+        Ok(Self { model, clip, library, compressed })
+    }
+
+    pub(crate) fn pose_at(&self, seconds: f64) -> Pose {
+        let time = seconds.clamp(0.0, self.clip.duration.into()) as f32;
+        let mut pose = Pose::new(&self.model.rig);
+        pose.evaluate(&self.library, Plan::new().sample(Sample::new(self.compressed, time, 1.0)));
+        pose
+    }
+}

@@ -1,0 +1,8 @@
+//! The `sinew` program, run as people run it.
+
+mod controllers;
+mod corpus;
+mod messages;
+mod models;
+mod running;
+mod support;

@@ -1,0 +1,94 @@
+//! `inspect`, `pose` and `play`.
+
+use serde_json::json;
+
+use crate::support::{Project, assert_close};
+
+/// A stick whose base slides from 0 to 10 along X, in 1 s.
+const STICK: &str = "HIERARCHY
+ROOT Base
+{
+  OFFSET 0 0 0
+  CHANNELS 3 Xposition Yposition Zposition
+  JOINT Tip
+  {
+    OFFSET 0 100 0
+    CHANNELS 3 Zrotation Xrotation Yrotation
+    End Site
+    {
+      OFFSET 0 10 0
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 1
+0 0 0 0 0 0
+10 0 0 0 0 0
+";
+
+#[test]
+fn inspect_describes_models_controllers_and_scripts() {
+    let project = Project::new();
+    let model = project.json("inspect mannequin.glb --json");
+    assert_eq!([&model["kind"], &model["humanoid"]["leftUpperArm"]], ["model", "LeftUpperArm"]);
+    assert!(
+        model["clips"].as_array().unwrap().contains(&json!({ "name": "Walk", "duration": 1.0 }))
+    );
+    assert_eq!((&model["warnings"], model.get("layers")), (&json!([]), None));
+
+    let controller = project.json("inspect mannequin.toml --json");
+    assert_eq!(controller["layers"][0], json!({ "name": "Base", "states": 3, "transitions": 4 }));
+    assert_eq!(controller["parameters"], json!(["speed", "jump", "wave"]));
+    assert_eq!(project.json("inspect demo.toml --json")["kind"], "script");
+
+    project.write("stick.bvh", STICK);
+    assert_eq!(project.json("inspect stick.bvh --json").get("humanoid"), Some(&json!(null)));
+    assert!(project.ok("inspect stick.bvh --nodes").out.contains("\n  Base\n    Tip\n"));
+}
+
+#[test]
+fn pose_clamps_time_and_takes_import_settings() {
+    let project = Project::new();
+    project.write("stick.bvh", STICK);
+    for (arguments, tip) in [
+        ("--time 0.25", [2.5, 100.0, 0.0]),
+        ("--time -3", [0.0, 100.0, 0.0]),
+        ("--time 1e300", [10.0, 100.0, 0.0]),
+        ("--time 0.5 --scale 0.01", [0.05, 1.0, 0.0]),
+        ("--time 0 --range 0.5..1", [5.0, 100.0, 0.0]),
+    ] {
+        let posed = project.json(&format!("pose stick.bvh --clip 0 --json {arguments}"));
+        assert_close(&posed["nodes"]["Tip"], &json!(tip), 1e-3);
+    }
+}
+
+#[test]
+fn pose_gives_morphs_and_bounds_and_retargets() {
+    let project = Project::new();
+    let waving = project.json("pose mannequin.glb --clip Wave --time 1 --json");
+    assert!(waving["morphs"]["Face"][0].as_f64().unwrap() > 0.3);
+    assert_close(&waving["skinned_bounds"][1], &json!(0), 0.01);
+
+    let brute = project.json("pose mannequin.glb --clip Wave --time 1 --onto brute.glb --json");
+    let height = |node: &str| brute["nodes"][node][1].as_f64().unwrap();
+    assert!(height("hand_r") > height("upperarm_r") && height("hand_l") < height("upperarm_l"));
+}
+
+#[test]
+fn play_writes_each_kind_of_file() {
+    let project = Project::new();
+    for out in ["walk.gif", "walk.APNG", "walk.png", "walk.glb"] {
+        project.ok(&format!("play mannequin.glb --clip Walk --size 32 --out {out}"));
+    }
+    assert_eq!(project.gif_length("walk.gif"), 100);
+    let is_animated = |name| project.read(name).windows(4).any(|chunk| chunk == b"acTL");
+    assert!(is_animated("walk.APNG") && !is_animated("walk.png"));
+    assert_eq!(
+        project.json("inspect walk.glb --json")["clips"],
+        json!([{ "name": "Walk", "duration": 1.0 }])
+    );
+    let [copy, original] = ["walk.glb", "mannequin.glb"]
+        .map(|file| project.json(&format!("pose {file} --clip Walk --time 0.3 --json")));
+    assert_close(&copy, &original, 1e-4);
+}
