@@ -110,7 +110,7 @@ impl<'a> LayerInfo<'a> {
     }
 
     /// The clips that have weight. One may appear more than once.
-    pub fn clips(&self) -> impl Iterator<Item = ClipInfo<'a>> + 'a {
+    pub fn clips(&self) -> impl Iterator<Item = ClipInfo<'a>> + use<'a> {
         let graph = self.view.graph;
         self.view.mix().filter_map(move |(voice, side)| {
             let clip = &graph.clips[usize::from(graph.leaves.get(voice.leaf as usize)?.clip)];

@@ -1,0 +1,14 @@
+//! Controllers run through the public API, on a rig small enough to work out by hand.
+
+mod behaviours;
+mod events;
+mod fixture;
+mod layers;
+mod parameters;
+mod properties;
+mod random;
+mod refusals;
+mod snapshots;
+mod states;
+mod transitions;
+mod trees;
