@@ -23,7 +23,7 @@ impl Row {
 pub(crate) type QuatRows = [Row; 4];
 
 /// Everything that a clip can animate, by lane rather than by joint.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Channels {
     /// One entry per group.
     pub rotations: Vec<QuatRows>,
@@ -86,7 +86,7 @@ impl Channels {
 }
 
 /// One number for each property in [`Channels`], a rotation counting as one property.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Weights {
     pub rotations: Vec<Row>,
     pub linear: Vec<Row>,
@@ -132,7 +132,7 @@ impl Weights {
 }
 
 /// A weighted sum of samples, which may cover each property fully, partly or not at all.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Blend {
     /// Rotations not yet normalised; linear values as offsets from the rest pose.
     pub sum: Channels,

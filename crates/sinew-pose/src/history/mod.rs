@@ -1,5 +1,6 @@
 //! The poses that a character keeps between frames, where its Plans ask for any.
 
+mod clone;
 mod saved;
 
 use fearless_simd::Level;
@@ -12,10 +13,10 @@ use crate::plan::Source;
 use crate::{Library, Rig, Sample};
 
 /// Stored poses for one character, by layer: a few kilobytes each, and none unless asked for.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct History(Option<Box<Stored>>);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Stored {
     rig: Rig,
     layers: Vec<LayerHistory>,
@@ -23,7 +24,7 @@ struct Stored {
     scratch: Option<Scratch>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct LayerHistory {
     frozen: Option<Blend>,
     /// The layer's outputs as whole poses.
@@ -31,7 +32,7 @@ pub(crate) struct LayerHistory {
     pub motion: Option<Motion>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Motion {
     /// The layer's weighted sums.
     pub recent: Trail<3>,
@@ -40,7 +41,7 @@ pub(crate) struct Motion {
     switched: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Record {
     /// When it was made; `None` while it holds nothing.
     pub clock: Option<f64>,
@@ -49,7 +50,7 @@ pub(crate) struct Record {
 
 /// A slot for the present frame, then the frames before it, newest first. Evaluating one frame
 /// twice only rewrites its slot, and so gives the same pose twice.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Trail<const N: usize>([Record; N]);
 
 impl History {
