@@ -15,6 +15,8 @@ mod sprites;
 mod switch;
 mod update;
 
+use std::sync::Arc;
+
 use sinew_pose::{History, Pose};
 
 pub use explain::{Reason, Verdict};
@@ -57,10 +59,20 @@ pub struct Animator {
     layers: Box<[LayerState]>,
     voices: Box<[Voice]>,
     history: History,
-    /// The ends of windows that a change of controller cut short, for the next step.
-    owed: Box<[Event]>,
+    owed: Owed,
     clock: f64,
     settings: Settings,
+}
+
+/// The ends of windows that a reset or a change of controller cut short, for the next step.
+/// There are nearly always none, so they take only a pointer's room.
+#[derive(Clone, Debug, Default)]
+struct Owed(Option<Arc<Vec<Event>>>);
+
+impl Owed {
+    fn new(events: Vec<Event>) -> Self {
+        Self((!events.is_empty()).then(|| Arc::new(events)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -90,7 +102,7 @@ impl Animator {
             ]
             .into(),
             history: History::new(),
-            owed: Box::default(),
+            owed: Owed::default(),
             clock: 0.0,
             settings: Settings {
                 speed: 1.0,
@@ -153,8 +165,8 @@ impl Animator {
         const MAX_DT: f32 = 1e7;
         step.begin(&self.controller.graph().curves.names);
         let dt = (finite(dt, "`dt`")? * self.settings.speed).clamp(-MAX_DT, MAX_DT);
-        if !self.owed.is_empty() {
-            step.events.extend(std::mem::take(&mut self.owed));
+        if let Some(events) = self.owed.0.take() {
+            step.events.extend(events.iter().cloned());
         }
         if self.settings.culling == Culling::Completely && !self.settings.is_visible {
             step.curve_values.extend(curves::last_values(self.controller.graph(), &self.numbers));
@@ -303,7 +315,7 @@ impl Animator {
     /// Returns every layer to its start state and every parameter to its default.
     pub fn reset(&mut self) {
         *self = Self {
-            owed: self.window_ends(),
+            owed: Owed::new(self.window_ends()),
             settings: self.settings,
             ..Self::new(&self.controller)
         };

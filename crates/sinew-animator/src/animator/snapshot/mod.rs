@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sinew_pose::SavedHistory;
 
 use super::layer::View;
-use super::{Animator, Settings};
+use super::{Animator, Owed, Settings};
 use crate::animation::{Origin, WeightedMotion};
 use crate::desc::ParameterKind;
 use crate::{Controller, Error, Event};
@@ -166,13 +166,14 @@ impl Animator {
         let is_lost = |end: &Event| {
             !still_open.iter().any(|open| (open.name(), open.state()) == (end.name(), end.state()))
         };
-        next.owed = self.window_ends().into_iter().filter(is_lost).collect();
+        next.owed = Owed::new(self.window_ends().into_iter().filter(is_lost).collect());
         *self = next;
     }
 
     /// The events that would close every open window now, after any that are owed already.
-    pub(super) fn window_ends(&self) -> Box<[Event]> {
-        let (graph, mut events) = (self.controller.graph(), self.owed.to_vec());
+    pub(super) fn window_ends(&self) -> Vec<Event> {
+        let graph = self.controller.graph();
+        let mut events = self.owed.0.as_deref().cloned().unwrap_or_default();
         for layer in 0..self.layers.len() {
             let view = View::new(graph, &self.layers, &self.voices, layer);
             for (side, mut own) in
@@ -186,6 +187,6 @@ impl Animator {
                 );
             }
         }
-        events.into()
+        events
     }
 }
