@@ -61,6 +61,7 @@ impl Controller {
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
         let graph = Graph::compile(&desc, rig, anatomy, animations, &spare_names, &mut diagnostics);
+        crate::lint::check(&desc, &graph, &spare_names, &mut diagnostics);
         if diagnostics.has_errors() {
             return Err(diagnostics);
         }

@@ -1,5 +1,6 @@
 //! Errors and warnings about a description, as data.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -96,7 +97,13 @@ impl fmt::Display for Diagnostic {
 
 /// Every fault found in a description, each once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Diagnostics(Vec<Diagnostic>);
+#[serde(transparent)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    /// The text of each, to find repeats among many.
+    #[serde(skip)]
+    seen: BTreeSet<String>,
+}
 
 impl Diagnostics {
     /// Adds an error.
@@ -166,15 +173,15 @@ impl Diagnostics {
 
     /// Whether any of them is an error.
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
         for diagnostic in diagnostics {
-            if !self.0.contains(&diagnostic) {
-                self.0.push(diagnostic);
+            if self.seen.insert(diagnostic.to_string()) {
+                self.list.push(diagnostic);
             }
         }
     }
@@ -183,13 +190,13 @@ impl Extend<Diagnostic> for Diagnostics {
 impl std::ops::Deref for Diagnostics {
     type Target = [Diagnostic];
     fn deref(&self) -> &[Diagnostic] {
-        &self.0
+        &self.list
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.0.iter().map(Diagnostic::to_string).collect();
+        let lines: Vec<String> = self.iter().map(Diagnostic::to_string).collect();
         f.write_str(&lines.join("\n"))
     }
 }

@@ -16,6 +16,7 @@ pub mod desc;
 mod diagnostic;
 mod error;
 mod graph;
+mod lint;
 mod parameters;
 mod recorder;
 mod sprites;

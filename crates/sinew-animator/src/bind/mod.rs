@@ -21,7 +21,7 @@ use crate::animation::{Animation, AnimationData};
 use crate::desc::{ClipDesc, ControllerDesc};
 use crate::graph::ClipUses;
 use crate::time::Cycles;
-use crate::{Controller, Diagnostics, Location};
+use crate::{Controller, Diagnostics, Location, lint};
 use prepare::{Prepared, Preparer};
 
 /// Binds descriptions to one model. It reads no files: give it the models that clips come from.
@@ -78,6 +78,9 @@ impl<'a> Binder<'a> {
 
         let twins = preparer.twins(&prepared, |name| uses.is_mirrored(name), uses.first_mirror());
         let anatomy = preparer.anatomy;
+        for (name, clip) in prepared.iter().filter(|(name, _)| uses.is_additive(name)) {
+            lint::still_additive(desc, name, &clip.raw, &clip.at, &mut diagnostics);
+        }
         let rig = self
             .model
             .rig

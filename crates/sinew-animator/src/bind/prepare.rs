@@ -10,7 +10,7 @@ use super::transfer::{self, Retargeted};
 use super::{Anatomy, Binder, annotations, edit, mirror};
 use crate::animation::{NamedCurve, RootTrack};
 use crate::desc::{ClipDesc, ControllerDesc, RootPartDesc, RootReference};
-use crate::{Diagnostics, Location};
+use crate::{Diagnostics, Location, lint};
 
 /// A clip that only needs compressing.
 #[derive(Clone)]
@@ -199,6 +199,7 @@ impl<'a> Preparer<'a> {
             .validate(&model.rig)
             .map_err(|error| self.diagnostics.refused(&at.at("from"), &error))
             .ok()?;
+        lint::late_first_key(desc, source, at, self.diagnostics);
         let mut clip = source.clone();
         if let Some([start, end]) = self.cut_range(desc, source, at) {
             clip.cut(start, end);

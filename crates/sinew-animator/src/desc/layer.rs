@@ -132,6 +132,9 @@ pub struct StateDesc {
     /// Where an editor draws it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<[f32; 2]>,
+    /// The codes of warnings to leave out for it and its transitions, such as `dead-end`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub allow: Vec<String>,
     /// The ways out; the first that holds is taken.
     #[serde(default, skip_serializing_if = "is_default")]
     pub transitions: Vec<TransitionDesc>,

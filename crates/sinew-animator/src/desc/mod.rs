@@ -51,6 +51,9 @@ pub struct ControllerDesc {
     /// Settings for reading the model and clip files, by path. The loader uses them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub import: IndexMap<String, IndexMap<String, Value>>,
+    /// The codes of warnings to leave out, wherever they arise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub allow: Vec<String>,
     /// What the game sets, by name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: IndexMap<String, ParameterDesc>,

@@ -17,11 +17,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sinew_pose::{BlendMode, ClipId, Library, MaskId, Rig};
 
-pub(crate) use condition::Condition;
+pub(crate) use condition::{Condition, Expression, Operand};
 pub(crate) use curves::Curves;
 pub(crate) use parameters::{ParameterSlot, ParameterSlots};
 pub(crate) use sync::matching_phase;
-pub(crate) use tree::{Leaf, Motion, Voice};
+pub(crate) use tree::{Leaf, Motion, Node, PlaneRule, Voice};
 pub(crate) use uses::ClipUses;
 
 use crate::animation::{Animation, AnimationData};

@@ -131,6 +131,11 @@ impl<'a> ClipUses<'a> {
         self.played.iter().filter(move |(name, _)| !is_declared(name)).map(|(&name, at)| (name, at))
     }
 
+    /// Whether a state, a tree or an additive reference names it.
+    pub(crate) fn is_used(&self, name: &str) -> bool {
+        self.played.contains_key(name)
+    }
+
     pub(crate) fn is_additive(&self, name: &str) -> bool {
         self.additive.contains(name)
     }

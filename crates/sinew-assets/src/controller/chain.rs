@@ -150,6 +150,7 @@ impl Link {
             }
         }
         found.iter().for_each(|found| document.add(found));
+        base.allow.extend(desc.allow.iter().cloned());
         base.model = desc.model.clone().or(base.model.take());
         base.root_motion = desc.root_motion.clone().or(base.root_motion.take());
         base.import.extend(desc.import.clone());
