@@ -68,6 +68,12 @@ impl Controller {
         Ok(Self(Arc::new(ControllerData { graph, desc, warnings: diagnostics })))
     }
 
+    /// Replaces the warnings of a controller that has just been made.
+    pub(crate) fn with_warnings(mut self, warnings: Diagnostics) -> Self {
+        Arc::get_mut(&mut self.0).expect("it is not shared yet").warnings = warnings;
+        self
+    }
+
     /// A new character, in each layer's start state.
     pub fn spawn(&self) -> Animator {
         Animator::new(self)

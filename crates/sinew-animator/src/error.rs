@@ -21,7 +21,7 @@ pub enum Error {
         wanted: ParameterKind,
     },
     /// A handle was made by a controller that does not have the same thing in the same place.
-    #[error("this {0} handle belongs to another controller; get it again from this animator's")]
+    #[error("this {0} handle belongs to another controller; get it again from this character's")]
     ForeignHandle(&'static str),
     /// A number is NaN or infinite.
     #[error("{0} must be a finite number")]
@@ -32,13 +32,22 @@ pub enum Error {
     /// A state of a synced layer was asked for.
     #[error("layer `{0}` is synced and has no states of its own; use the layer that it follows")]
     SyncedLayer(String),
+    /// A clip was not prepared for adding on top of others.
+    #[error("clip `{0}` was not made to be additive; give it `additive = {{}}`")]
+    NotAdditive(String),
+    /// A handle refers to a copy of a clip that has stopped.
+    #[error("this copy of the clip has ended, and is gone; ask `is_playing` before using it")]
+    CopyEnded,
+    /// A layer has no number left for the state that plays a clip once.
+    #[error("layer `{0}` has over 65,536 states and clips together; split the controller")]
+    TooManyStates(String),
     /// Saved state cannot be read, or does not fit the controller.
     #[error("cannot restore the snapshot: {0}")]
     Snapshot(String),
     /// A character's rig has another number of joints or morphs than its crowd's.
-    #[error("this animator's rig is not the crowd's; give each model a crowd of its own")]
+    #[error("this character's rig is not the crowd's; give each model a crowd of its own")]
     WrongRig,
-    /// Replacement clips do not fit the controller.
+    /// Replacement clips, a mask or one of a model's clips cannot be used.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),
 }

@@ -4,7 +4,8 @@
 //! [`Controller`] that all its characters share. Each character is an [`Animator`]:
 //! [`advance`](Animator::advance) decides what plays and fills a [`Step`] with events, root motion
 //! and curves, and [`evaluate`](Animator::evaluate), which may be skipped, computes the pose.
-//! A [`Crowd`] does both for many at once.
+//! A [`Player`] does the same with no graph, for games that play clips from code, and a [`Crowd`]
+//! runs many of either at once.
 
 mod animation;
 mod animator;
@@ -18,6 +19,7 @@ mod error;
 mod graph;
 mod lint;
 mod parameters;
+mod player;
 mod recorder;
 mod sprites;
 mod step;
@@ -31,9 +33,10 @@ pub use animator::{
 pub use behaviour::{Behaviours, Call, Hook};
 pub use bind::Binder;
 pub use controller::{Controller, CurveId, LayerId, StateId, name_hash};
-pub use crowd::{Crowd, CrowdChunk};
+pub use crowd::{Crowd, CrowdChunk, Performer};
 pub use diagnostic::{Diagnostic, Diagnostics, Key, Location, Severity};
 pub use error::Error;
 pub use parameters::{Parameter, ParameterType, ParameterValue, Parameters, Trigger};
+pub use player::{ClipHandle, ClipKey, ClipState, ClipStateMut, Cue, Player, PlayerSnapshot, Wrap};
 pub use recorder::Recorder;
 pub use step::Step;

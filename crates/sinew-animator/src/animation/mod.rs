@@ -98,6 +98,12 @@ impl Animation {
         self.0.sprites.iter().map(|(target, track)| (target.as_str(), track))
     }
 
+    /// The joints that it has no track for, by index. They are left to other clips, or rest.
+    pub fn untouched_joints(&self) -> impl Iterator<Item = usize> {
+        let clip = self.clip();
+        (0..clip.rig().joints().len()).filter(|&joint| !clip.claims_joint(joint))
+    }
+
     /// How far it moves the character from its start to its end.
     pub fn root_motion(&self) -> RootMotion {
         self.0.root.as_ref().map_or(RootMotion::NONE, RootTrack::whole)

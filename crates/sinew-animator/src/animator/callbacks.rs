@@ -60,7 +60,7 @@ impl Update<'_> {
         };
         let state = layer.logic.state(side.state);
         let id = StateId { layer: *machine as u16, index: side.state, hash: state.hashes[1] };
-        for behaviour in &layer.roles[usize::from(side.state)].behaviours {
+        for behaviour in &layer.role(side.state).behaviours {
             handler.call(Call {
                 hook,
                 behaviour,

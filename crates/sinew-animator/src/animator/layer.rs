@@ -1,5 +1,6 @@
 //! The plain data that an animator keeps for each layer.
 
+use super::one_shot::Comeback;
 use crate::animation::{WeightedMotion, WindowSet};
 use crate::graph::{Graph, Layer, Length, State, Voice};
 use crate::time::Cycles;
@@ -16,6 +17,7 @@ pub(super) struct LayerState {
     pub sides: [Side; 2],
     pub fade: Option<Fade>,
     pub request: Option<Request>,
+    pub comeback: Comeback,
     /// How many voices each side has.
     pub counts: [u16; 2],
     pub weight: f32,
@@ -113,6 +115,7 @@ impl LayerState {
             sides: [Side::new(layer.logic.start), Side::default()],
             fade: None,
             request: None,
+            comeback: Comeback { state: layer.logic.start, fade: 0.0 },
             counts: [0; 2],
             weight: layer.weight,
             frozen_velocity: WeightedMotion::default(),

@@ -43,7 +43,7 @@ enum Linger {
 
 impl Update<'_> {
     pub(super) fn run_machine(&mut self, machine: usize) {
-        let request = self.layers[machine].request.take();
+        let request = self.layers[machine].request.take().or_else(|| self.comeback(machine));
         let mut spans = self.pass_time(machine);
         let is_ending = self.layers[machine].fade.is_some_and(|fade| fade.progress >= 1.0);
         let busy = request.map(|_| Busy::Requested).or(is_ending.then_some(Busy::FadeEnded));

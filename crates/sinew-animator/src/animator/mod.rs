@@ -7,6 +7,7 @@ mod explain;
 mod freeze;
 mod layer;
 mod machine;
+mod one_shot;
 mod plan;
 mod play;
 mod query;
@@ -22,6 +23,7 @@ use sinew_pose::{History, Pose};
 pub use explain::{Reason, Verdict};
 pub use query::{ClipInfo, LayerInfo, StateInfo, TransitionInfo};
 pub use snapshot::Snapshot;
+pub(crate) use snapshot::{check_version, read_versioned};
 pub use switch::Switch;
 pub(crate) use update::Scratch;
 

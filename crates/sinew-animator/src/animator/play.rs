@@ -71,7 +71,7 @@ impl<'a> Update<'a> {
     fn weigh_view(&mut self, index: usize, side: usize, state: u16) -> Option<f32> {
         let layer = &self.graph.layers[index];
         let voices = &mut self.voices[layer.voices[side].clone()];
-        let Some(motion) = layer.roles[usize::from(state)].playing(self.numbers) else {
+        let Some(motion) = layer.role(state).playing(self.numbers) else {
             let repeats = index > 0 && layer.logic.state(state).holds;
             voices[0] = Voice { leaf: Voice::PREVIOUS, weight: 1.0, phase: 0.0 };
             self.layers[index].counts[side] = repeats.into();

@@ -154,6 +154,12 @@ impl<'a> StateInfo<'a> {
         &self.state.path
     }
 
+    /// Whether it is the hidden state of a clip that is [played once](Animator::play_once).
+    /// The game cannot switch to such a state by its handle.
+    pub fn is_one_shot(&self) -> bool {
+        self.layer.view.layer.logic.is_one_shot(self.side.state)
+    }
+
     /// Its tag.
     pub fn tag(&self) -> Option<&'a str> {
         self.state.tag.as_deref()

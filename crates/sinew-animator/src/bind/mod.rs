@@ -5,6 +5,7 @@ mod avatars;
 mod edit;
 mod mask;
 mod mirror;
+mod own;
 mod prepare;
 mod root;
 mod transfer;

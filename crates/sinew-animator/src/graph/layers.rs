@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sinew_pose::{BlendMode, Library, Mask, MaskId, UnknownName};
 
 use super::motions::Motions;
+use super::one_shots::OneShots;
 use super::{Layer, Logic, ParameterSlots, Role, machines, within_limit};
 use crate::bind::Anatomy;
 use crate::desc::{ControllerDesc, LayerBlend, LayerDesc, StateDesc};
@@ -36,13 +37,16 @@ pub(super) fn compile(
     let sources: Vec<usize> = (0..desc.layers.len())
         .map(|index| source_of(desc, index, &at(index), diagnostics))
         .collect();
+    let one_shots = OneShots::compile(motions);
     let machines: Vec<Option<(Arc<Logic>, Vec<StateDesc>)>> = (desc.layers.iter().enumerate())
         .map(|(index, layer)| {
             let write_defaults = desc.write_defaults.unwrap_or(true);
             let compiled = layer.sync.is_none().then(|| {
                 machines::compile(layer, write_defaults, &at(index), parameters, diagnostics)
             });
-            compiled.map(|(logic, states)| (Arc::new(logic), states))
+            compiled.map(|(logic, states)| {
+                (Arc::new(Logic { one_shots: one_shots.states.clone(), ..logic }), states)
+            })
         })
         .collect();
 
@@ -122,6 +126,7 @@ pub(super) fn compile(
             affects_timing: layer.sync_timing,
             logic: logic.clone(),
             roles,
+            one_shots: one_shots.roles(source != index),
             voices: [first..middle, middle..voices],
         });
     }

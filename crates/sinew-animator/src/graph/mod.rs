@@ -5,6 +5,7 @@ mod curves;
 mod layers;
 mod machines;
 mod motions;
+mod one_shots;
 mod parameters;
 mod placement;
 mod sync;
@@ -27,6 +28,7 @@ pub(crate) use uses::ClipUses;
 use crate::animation::{Animation, AnimationData};
 use crate::bind::Anatomy;
 use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
+use crate::player::Repertoire;
 use crate::sprites::SpriteTable;
 use crate::time::Cycles;
 use crate::{Diagnostics, Location};
@@ -41,6 +43,7 @@ pub(crate) struct Graph {
     pub clips: Vec<BoundClip>,
     pub parameters: ParameterSlots,
     pub curves: Curves,
+    pub repertoire: Repertoire,
     pub sprites: Option<Arc<SpriteTable>>,
     /// What states play, by the name given in `play` and whether the state mirrors it.
     pub motions: IndexMap<(String, bool), Motion>,
@@ -83,6 +86,8 @@ pub(crate) struct Layer {
     pub logic: Arc<Logic>,
     /// What this layer does in each state of `logic`.
     pub roles: Vec<Role>,
+    /// And in each of its hidden states.
+    pub one_shots: Arc<[Role]>,
     /// Its part of an animator's voices: the current state's or the frozen ones, then the next's.
     pub voices: [Range<usize>; 2],
 }
@@ -117,6 +122,8 @@ impl Role {
 pub(crate) struct Logic {
     /// At least one.
     pub states: Vec<State>,
+    /// A hidden state for each clip, numbered on from `states`.
+    pub one_shots: Arc<[State]>,
     /// The layer itself, then its sub-machines.
     pub machines: Vec<Machine>,
     pub transitions: Vec<Transition>,
@@ -224,7 +231,8 @@ impl Logic {
 
     #[inline]
     pub(crate) fn state(&self, index: u16) -> &State {
-        &self.states[usize::from(index)]
+        let index = usize::from(index);
+        self.states.get(index).unwrap_or_else(|| &self.one_shots[index - self.states.len()])
     }
 }
 
@@ -268,6 +276,7 @@ impl Graph {
             .chain(layers.iter().flat_map(|l| &l.logic.machines).map(|m| &m.behaviours))
             .any(|list| !list.is_empty());
         Self {
+            repertoire: Repertoire::new(&clips, &curves),
             anatomy,
             library,
             clips,
@@ -290,7 +299,7 @@ impl Graph {
     /// What `layer` plays in `state`.
     #[inline]
     pub(crate) fn motion(&self, layer: usize, state: u16) -> Option<&Motion> {
-        self.layers[layer].roles[usize::from(state)].motion.map(|index| &self.motions[index])
+        self.layers[layer].role(state).motion.map(|index| &self.motions[index])
     }
 }
 

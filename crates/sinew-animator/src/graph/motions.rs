@@ -100,6 +100,32 @@ impl<'a> Motions<'a> {
         Some(self.compiled.insert_full(key, motion).0)
     }
 
+    /// Adds a motion for each clip that plays it once even if it loops, and gives their indices.
+    pub(super) fn each_clip_once(&mut self) -> impl Iterator<Item = (&'a str, usize)> {
+        self.clips.iter().zip(0..).map(|(bound, clip)| {
+            let leaf = self.leaves.len();
+            self.leaves.push(Leaf {
+                clip,
+                length: bound.animation.0.length(),
+                is_looping: false,
+                is_reversed: false,
+                is_mirrored: false,
+                cycle_offset: Cycles::default(),
+                warp: None,
+            });
+            let motion = Motion {
+                root: Node::Leaf(leaf as u32),
+                leaves: leaf..leaf + 1,
+                max_voices: 1,
+                is_looping: false,
+                fires_all_events: false,
+                leader: None,
+            };
+            let hidden_key = (format!("\0{}", bound.name), false);
+            (bound.name.as_str(), self.compiled.insert_full(hidden_key, motion).0)
+        })
+    }
+
     pub(super) fn motion(&self, index: usize) -> &Motion {
         &self.compiled[index]
     }

@@ -117,6 +117,13 @@ impl Clip {
         self.0.frames.claims == other.0.frames.claims
     }
 
+    /// Whether it has a track for every property that `other` has one for.
+    pub fn claims_all_of(&self, other: &Self) -> bool {
+        let mut union = self.0.frames.claims.clone();
+        union.update(&other.0.frames.claims, f32::max);
+        union == self.0.frames.claims
+    }
+
     #[inline]
     pub(crate) fn frames(&self) -> &Frames {
         &self.0.frames

@@ -7,6 +7,7 @@ mod restore;
 mod save;
 
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sinew_pose::SavedHistory;
 
@@ -45,6 +46,9 @@ struct SavedLayer {
     current: SavedSide,
     fade: Option<SavedFade>,
     request: Option<SavedRequest>,
+    /// The state that follows a clip which is being played once, and the seconds of that fade.
+    #[serde(default)]
+    comeback: Option<(String, f32)>,
     /// When the latest inertial switch was made, and its seconds.
     inertia: Option<(f64, f32)>,
     /// By curve: its last value, and the sum and weight of a collapsed blend.
@@ -112,24 +116,29 @@ impl Snapshot {
 
     /// Reads what [`Snapshot::to_json`] wrote, in this or an earlier version of Sinew.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let damaged = |error| Error::Snapshot(format!("it is damaged, or is no snapshot: {error}"));
-        check_version(serde_json::from_str::<Header>(text).map_err(damaged)?.version)?;
-        serde_json::from_str(text).map_err(damaged)
+        read_versioned(text, VERSION)
     }
 }
 
-fn check_version(version: u32) -> Result<(), Error> {
-    match version {
-        VERSION => Ok(()),
-        _ => Err(Error::Snapshot(format!(
-            "it has version {version}, and this Sinew reads up to {VERSION}; update Sinew"
-        ))),
+/// Reads a snapshot of any kind, whose `version` must be `known`.
+pub(crate) fn read_versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
     }
+    let text = text.trim_start_matches('\u{feff}');
+    let damaged = |error| Error::Snapshot(format!("it is damaged, or is no snapshot: {error}"));
+    check_version(serde_json::from_str::<Header>(text).map_err(damaged)?.version, known)?;
+    serde_json::from_str(text).map_err(damaged)
+}
+
+pub(crate) fn check_version(version: u32, known: u32) -> Result<(), Error> {
+    if version == known {
+        return Ok(());
+    }
+    Err(Error::Snapshot(format!(
+        "it has version {version}, and this Sinew reads up to {known}; update Sinew"
+    )))
 }
 
 impl Animator {
@@ -141,7 +150,7 @@ impl Animator {
     /// Returns to a snapshot. It is refused if the controller lacks a layer, a state or a
     /// parameter that the snapshot has; what the controller has gained since starts afresh.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        check_version(snapshot.version)?;
+        check_version(snapshot.version, VERSION)?;
         let (animator, losses) = restore::rebuild(&self.controller, snapshot);
         match losses.first() {
             Some(loss) => Err(Error::Snapshot(format!(

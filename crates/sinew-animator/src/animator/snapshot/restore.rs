@@ -3,6 +3,7 @@
 use super::{SavedFade, SavedLayer, SavedParameter, SavedSide, SavedSource, SavedVoice, Snapshot};
 use crate::animator::curves::memory_range;
 use crate::animator::layer::{FROM, Fade, Request, Side};
+use crate::animator::one_shot::Comeback;
 use crate::desc::ParameterKind;
 use crate::graph::{Graph, Logic, Role, Voice};
 use crate::time::Cycles;
@@ -42,10 +43,6 @@ pub(super) fn rebuild(controller: &Controller, snapshot: &Snapshot) -> (Animator
 /// `value` within the range; NaN gives the lower end.
 fn bounded(value: f32, low: f32, high: f32) -> f32 {
     if value >= low { value.min(high) } else { low }
-}
-
-fn state_index(logic: &Logic, path: &str) -> Option<u16> {
-    logic.states.iter().position(|state| *state.path == *path).map(|index| index as u16)
 }
 
 struct Restorer<'a> {
@@ -92,8 +89,13 @@ impl Restorer<'_> {
                 progress: bounded(request.progress, 0.0, 1.0),
             })
         });
+        let comeback = saved.comeback.as_ref().and_then(|(path, fade)| {
+            let logic = &self.graph.layers[index].logic;
+            let state = self.state(index, path).filter(|&state| !logic.is_one_shot(state))?;
+            Some(Comeback { state, fade: bounded(*fade, 0.0, f32::MAX) })
+        });
         let layer = &mut self.animator.layers[index];
-        layer.request = request;
+        (layer.request, layer.comeback) = (request, comeback.unwrap_or(layer.comeback));
         if let Some((started, seconds)) = saved.inertia.filter(|(started, _)| started.is_finite()) {
             (layer.inertia_started, layer.inertia_seconds) =
                 (started, bounded(seconds, 0.0, f32::MAX));
@@ -111,7 +113,7 @@ impl Restorer<'_> {
 
     fn state(&mut self, index: usize, path: &str) -> Option<u16> {
         let layer = &self.graph.layers[index];
-        let found = state_index(&layer.logic, path);
+        let found = layer.logic.find(path);
         self.losses.extend(
             found.is_none().then(|| format!("layer `{}` has no state `{path}`", layer.name)),
         );
@@ -190,7 +192,8 @@ fn voice(graph: &Graph, layer: usize, saved: &SavedVoice) -> Option<Voice> {
         SavedSource::Collapsed => Voice::COLLAPSED,
         SavedSource::Previous => Voice::PREVIOUS,
         SavedSource::Clip(name) => {
-            let motions = graph.layers[layer].roles.iter().flat_map(Role::motions);
+            let layer = &graph.layers[layer];
+            let motions = layer.roles.iter().chain(&*layer.one_shots).flat_map(Role::motions);
             let leaves = motions.flat_map(|motion| graph.motions[motion].leaves.clone());
             let named = leaves
                 .filter(|&leaf| graph.clips[usize::from(graph.leaves[leaf].clip)].name == *name);
@@ -207,14 +210,14 @@ fn voice(graph: &Graph, layer: usize, saved: &SavedVoice) -> Option<Voice> {
 fn fade(logic: &Logic, saved: &SavedFade) -> Fade {
     let transition = saved.transition.as_ref().and_then(|(source, position, to)| {
         let list = match source {
-            Some(path) => &logic.state(state_index(logic, path)?).transitions,
+            Some(path) => &logic.state(logic.find(path)?).transitions,
             None => &logic.any_state,
         };
         let leads_there = |&index: &usize| logic.path_of(logic.transitions[index].target) == to;
         list.clone().nth(*position).filter(leads_there).or_else(|| list.clone().find(leads_there))
     });
     let interrupted =
-        saved.interrupted.as_ref().map(|(path, _)| state_index(logic, path).unwrap_or(logic.start));
+        saved.interrupted.as_ref().map(|(path, _)| logic.find(path).unwrap_or(logic.start));
     Fade {
         progress: bounded(saved.progress, 0.0, 1.0),
         length: bounded(saved.length, 0.0, f32::MAX),

@@ -37,7 +37,12 @@ pub(super) fn snapshot(animator: &Animator) -> Snapshot {
 
 fn layer(view: View, memory: &[f64]) -> SavedLayer {
     let curves = view.graph.curves.names.iter().zip(memory.as_chunks().0);
+    let (logic, own) = (&view.layer.logic, view.own);
+    let states = own.sides.iter().map(|side| side.state);
+    let mut states = states.chain(own.request.map(|request| request.state));
     SavedLayer {
+        comeback: (states.any(|state| logic.is_one_shot(state)))
+            .then(|| (logic.state(own.comeback.state).path.to_string(), own.comeback.fade)),
         weight: view.own.weight,
         current: side(view, FROM),
         fade: view.machine.fade.map(|running| fade(view, running)),

@@ -1,16 +1,20 @@
 //! Many characters of one rig, advanced and posed together.
 
+mod performer;
+
 use sinew_pose::{Affine, PoseBatch, Rig};
+
+pub use performer::Performer;
 
 use crate::error::finite;
 use crate::{Animator, Controller, Error, Event, RootMotion, Step};
 
-/// Animators whose poses are computed eight at a time, into one buffer of model matrices.
+/// Animators or players whose poses are computed eight at a time, into one buffer of model matrices.
 /// Each gets the same bits as it would alone, however the crowd is split over threads.
 #[derive(Clone, Debug)]
-pub struct Crowd {
+pub struct Crowd<P = Animator> {
     rig: Rig,
-    animators: Vec<Animator>,
+    members: Vec<P>,
     root_motions: Vec<RootMotion>,
     matrices: Vec<Affine>,
     morph_weights: Vec<f32>,
@@ -28,11 +32,11 @@ struct Worker {
 
 /// A run of a crowd's characters that can be updated on any thread.
 #[derive(Debug)]
-pub struct CrowdChunk<'a> {
+pub struct CrowdChunk<'a, P = Animator> {
     /// The index in the crowd of its first character.
     first: usize,
     rig: &'a Rig,
-    animators: &'a mut [Animator],
+    members: &'a mut [P],
     root_motions: &'a mut [RootMotion],
     matrices: &'a mut [Affine],
     morph_weights: &'a mut [f32],
@@ -42,9 +46,29 @@ pub struct CrowdChunk<'a> {
 impl Crowd {
     /// `count` new characters of `controller`.
     pub fn new(controller: &Controller, count: usize) -> Self {
-        let rig = controller.rig().clone();
+        Self::of(&controller.spawn(), count)
+    }
+
+    /// The same as [`Crowd::members`].
+    pub fn animators(&self) -> &[Animator] {
+        &self.members
+    }
+
+    /// The same as [`Crowd::members_mut`].
+    pub fn animators_mut(&mut self) -> &mut [Animator] {
+        &mut self.members
+    }
+}
+
+impl<P: Performer> Crowd<P> {
+    /// `count` clones of one character, such as a [`Player`](crate::Player) that has been set up.
+    pub fn of(original: &P, count: usize) -> Self
+    where
+        P: Clone,
+    {
+        let rig = original.rig().clone();
         Self {
-            animators: vec![controller.spawn(); count],
+            members: vec![original.clone(); count],
             root_motions: vec![RootMotion::NONE; count],
             matrices: rig.rest_matrices().repeat(count),
             morph_weights: rest_morphs(&rig).repeat(count),
@@ -54,11 +78,11 @@ impl Crowd {
     }
 
     /// Adds a character of the same model, and returns its index.
-    pub fn push(&mut self, animator: Animator) -> Result<usize, Error> {
-        if !fits(&self.rig, &animator) {
+    pub fn push(&mut self, member: P) -> Result<usize, Error> {
+        if !fits(&self.rig, &member) {
             return Err(Error::WrongRig);
         }
-        self.animators.push(animator);
+        self.members.push(member);
         self.root_motions.push(RootMotion::NONE);
         self.matrices.extend(self.rig.rest_matrices());
         self.morph_weights.extend(rest_morphs(&self.rig));
@@ -69,38 +93,38 @@ impl Crowd {
     ///
     /// # Panics
     /// If there is no such character.
-    pub fn swap_remove(&mut self, index: usize) -> Animator {
+    pub fn swap_remove(&mut self, index: usize) -> P {
         fn swap_remove<T: Copy>(all: &mut Vec<T>, index: usize, each: usize) {
             let last = all.len() - each;
             all.copy_within(last.., index * each);
             all.truncate(last);
         }
-        let animator = self.animators.swap_remove(index);
+        let member = self.members.swap_remove(index);
         self.root_motions.swap_remove(index);
         swap_remove(&mut self.matrices, index, self.rig.joints().len());
         swap_remove(&mut self.morph_weights, index, self.rig.morphs().len());
         self.workers.iter_mut().for_each(|worker| worker.events.clear());
-        animator
+        member
     }
 
     /// The number of characters.
     pub fn len(&self) -> usize {
-        self.animators.len()
+        self.members.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.animators.is_empty()
+        self.members.is_empty()
     }
 
     /// The characters.
-    pub fn animators(&self) -> &[Animator] {
-        &self.animators
+    pub fn members(&self) -> &[P] {
+        &self.members
     }
 
-    /// The characters, to set their parameters. One that is given another model keeps its last pose.
-    pub fn animators_mut(&mut self) -> &mut [Animator] {
-        &mut self.animators
+    /// The characters, to direct. One that is given another model keeps its last pose.
+    pub fn members_mut(&mut self) -> &mut [P] {
+        &mut self.members
     }
 
     /// Advances and poses everyone, on this thread.
@@ -122,8 +146,8 @@ impl Crowd {
     #[cfg(feature = "rayon")]
     pub fn par_update(&mut self, dt: f32) -> Result<(), Error> {
         /// Forks without collecting the chunks, which would allocate.
-        fn fork<'a>(
-            chunks: &mut (impl Iterator<Item = CrowdChunk<'a>> + Send),
+        fn fork<'a, P: Performer + 'a>(
+            chunks: &mut (impl Iterator<Item = CrowdChunk<'a, P>> + Send),
             dt: f32,
         ) -> Result<(), Error> {
             let Some(mut chunk) = chunks.next() else { return Ok(()) };
@@ -136,15 +160,15 @@ impl Crowd {
 
     /// Splits the crowd into at most `count` chunks for the caller to schedule, and drops the
     /// latest events.
-    pub fn chunks(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_>> + Send {
+    pub fn chunks(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_, P>> + Send {
         self.workers.iter_mut().for_each(|worker| worker.events.clear());
         self.split(count)
     }
 
-    fn split(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_>> + Send {
-        let Self { rig, animators, root_motions, matrices, morph_weights, workers } = self;
-        let size = animators.len().div_ceil(count.max(1)).max(1).next_multiple_of(PoseBatch::LEN);
-        while workers.len() < animators.len().div_ceil(size) {
+    fn split(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_, P>> + Send {
+        let Self { rig, members, root_motions, matrices, morph_weights, workers } = self;
+        let size = members.len().div_ceil(count.max(1)).max(1).next_multiple_of(PoseBatch::LEN);
+        while workers.len() < members.len().div_ceil(size) {
             workers.push(Worker {
                 step: Step::new(),
                 batch: PoseBatch::new(rig),
@@ -154,20 +178,20 @@ impl Crowd {
         let (mut matrices, mut morph_weights, rig) =
             (&mut matrices[..], &mut morph_weights[..], &*rig);
         let parts =
-            animators.chunks_mut(size).zip(root_motions.chunks_mut(size)).zip(workers).enumerate();
-        parts.map(move |(index, ((animators, root_motions), worker))| {
+            members.chunks_mut(size).zip(root_motions.chunks_mut(size)).zip(workers).enumerate();
+        parts.map(move |(index, ((members, root_motions), worker))| {
             // Room for a whole chunk to step at once, so that a busy frame does not allocate.
             worker.events.reserve((2 * size).saturating_sub(worker.events.len()));
             CrowdChunk {
                 first: index * size,
                 rig,
                 matrices: matrices
-                    .split_off_mut(..animators.len() * rig.joints().len())
+                    .split_off_mut(..members.len() * rig.joints().len())
                     .unwrap_or_default(),
                 morph_weights: morph_weights
-                    .split_off_mut(..animators.len() * rig.morphs().len())
+                    .split_off_mut(..members.len() * rig.morphs().len())
                     .unwrap_or_default(),
-                animators,
+                members,
                 root_motions,
                 worker,
             }
@@ -205,11 +229,11 @@ impl Crowd {
     }
 }
 
-impl CrowdChunk<'_> {
+impl<P: Performer> CrowdChunk<'_, P> {
     /// Advances and poses its characters, eight at a time while they are in the cache.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        for first in (0..self.animators.len()).step_by(PoseBatch::LEN) {
-            let batch = first..self.animators.len().min(first + PoseBatch::LEN);
+        for first in (0..self.members.len()).step_by(PoseBatch::LEN) {
+            let batch = first..self.members.len().min(first + PoseBatch::LEN);
             self.advance_some(batch.clone(), dt, &mut |_, _| ())?;
             self.evaluate_batch(batch);
         }
@@ -218,13 +242,13 @@ impl CrowdChunk<'_> {
 
     /// Advances its characters, and shows `inspect` each one's index in the crowd and whole step.
     pub fn advance(&mut self, dt: f32, mut inspect: impl FnMut(usize, &Step)) -> Result<(), Error> {
-        self.advance_some(0..self.animators.len(), dt, &mut inspect)
+        self.advance_some(0..self.members.len(), dt, &mut inspect)
     }
 
     /// Poses its characters as they are.
     pub fn evaluate(&mut self) {
-        for first in (0..self.animators.len()).step_by(PoseBatch::LEN) {
-            self.evaluate_batch(first..self.animators.len().min(first + PoseBatch::LEN));
+        for first in (0..self.members.len()).step_by(PoseBatch::LEN) {
+            self.evaluate_batch(first..self.members.len().min(first + PoseBatch::LEN));
         }
     }
 
@@ -237,7 +261,7 @@ impl CrowdChunk<'_> {
         finite(dt, "`dt`")?;
         let Worker { step, events, .. } = &mut *self.worker;
         for index in some {
-            self.animators[index].advance(dt, step)?;
+            self.members[index].advance(dt, step)?;
             inspect(self.first + index, step);
             self.root_motions[index] = step.root_motion;
             events.extend(step.events.drain(..).map(|event| (self.first + index, event)));
@@ -247,11 +271,11 @@ impl CrowdChunk<'_> {
 
     fn evaluate_batch(&mut self, batch: std::ops::Range<usize>) {
         let (joints, morphs) = (self.rig.joints().len(), self.rig.morphs().len());
-        let is_shown = |animator: &Animator| !animator.is_culled() && fits(self.rig, animator);
-        let are_all_shown = self.animators[batch.clone()].iter().all(is_shown);
+        let is_shown = |member: &P| !member.is_culled() && fits(self.rig, member);
+        let are_all_shown = self.members[batch.clone()].iter().all(is_shown);
         for (index, pose) in batch.clone().zip(self.worker.batch.poses_mut()) {
-            if are_all_shown || is_shown(&self.animators[index]) {
-                self.animators[index].evaluate(pose);
+            if are_all_shown || is_shown(&self.members[index]) {
+                self.members[index].evaluate(pose);
                 self.morph_weights[index * morphs..][..morphs]
                     .copy_from_slice(pose.morph_weights());
                 if !are_all_shown {
@@ -267,8 +291,8 @@ impl CrowdChunk<'_> {
     }
 }
 
-fn fits(rig: &Rig, animator: &Animator) -> bool {
-    let own = animator.controller().rig();
+fn fits(rig: &Rig, member: &impl Performer) -> bool {
+    let own = member.rig();
     own.joints().len() == rig.joints().len() && own.morphs().len() == rig.morphs().len()
 }
 

@@ -1,0 +1,183 @@
+//! Sharing each property out among the clips: for root motion and curves here, and for the pose
+//! by way of a Plan.
+
+use sinew_pose::{BlendMode, Layer, Plan, Sample};
+
+use super::{ClipState, Player, Wrap};
+use crate::Step;
+use crate::animation::WeightedMotion;
+use crate::graph::Forms;
+use crate::sprites::Playing;
+
+/// Weights that sum to within this of 1 fill their layer exactly, as those of a cross-fade do.
+const ROUNDING: f32 = 1e-5;
+
+#[inline]
+fn layers(states: &[ClipState]) -> impl DoubleEndedIterator<Item = &[ClipState]> {
+    states.chunk_by(|a, b| a.layer == b.layer)
+}
+
+#[inline]
+fn blended(states: &[ClipState]) -> impl Iterator<Item = &ClipState> + Clone {
+    states.iter().filter(|state| state.blend_weight() > 0.0)
+}
+
+/// Gives `take` each clip's share of a property, which it animates as far as `claim` says. From the
+/// top down, each layer takes its weight's worth of what is left. Returns the sum of the shares,
+/// which they are then to be divided by.
+#[inline]
+pub(super) fn share_out(
+    states: &[ClipState],
+    claim: impl Fn(&ClipState) -> f32,
+    mut take: impl FnMut(&ClipState, f32),
+) -> f32 {
+    let (mut left, mut total) = (1.0, 0.0);
+    for layer in layers(states).rev() {
+        let asked = || blended(layer).map(|state| (state, state.weight * claim(state)));
+        let sum: f32 = asked().map(|(_, weight)| weight).sum();
+        let scale = left / sum.max(1.0);
+        for (state, weight) in asked().filter(|(_, weight)| weight * scale > 0.0) {
+            take(state, weight * scale);
+        }
+        total += sum * scale;
+        left *= (1.0 - sum).max(0.0);
+    }
+    total
+}
+
+impl Player {
+    /// Adds the travel of the stretch that was just played.
+    #[inline]
+    pub(super) fn add_root_motion(&self, step: &mut Step) {
+        let animation = |state: &ClipState| &self.controller.graph().clips[state.clip()].animation;
+        if self.shown().iter().all(|state| animation(state).0.root.is_none()) {
+            return;
+        }
+        let claim = |state: &ClipState| match animation(state).0.root {
+            Some(_) => self.mask_of(state).map_or(1.0, |mask| mask.root_weight),
+            None => 0.0,
+        };
+        let mut sum = WeightedMotion::default();
+        let total = share_out(self.shown(), claim, |state, share| {
+            if let Some(root) = &animation(state).0.root {
+                let (span, looping) = (state.span(animation(state)), state.wrap == Wrap::Loop);
+                sum = sum.plus(WeightedMotion::of(root, span, looping), share);
+            }
+        });
+        if total > 1e-12 {
+            step.root_motion = step.root_motion.then(sum.stretched(1.0 / total).sum);
+            step.lifted = sum.lifted / total;
+        }
+    }
+
+    #[inline]
+    pub(super) fn blend_curves(&self, step: &mut Step) {
+        let graph = self.controller.graph();
+        for (slot, &default) in graph.curves.defaults.iter().enumerate() {
+            let place = |state: &ClipState| graph.repertoire.of(state).curve(slot);
+            let read = |state: &ClipState| {
+                let animation = &graph.clips[state.clip()].animation;
+                let curve = &animation.0.curves[place(state)?];
+                let value = curve.sample(state.phase(animation) * animation.duration());
+                Some(if state.is_additive { value - curve.reference } else { value })
+            };
+            let mut sum = 0.0;
+            let total = share_out(
+                self.shown(),
+                |state| place(state).is_some().into(),
+                |state, share| sum += share * read(state).unwrap_or_default(),
+            );
+            let added = self.additives().filter_map(|state| Some(state.weight * read(state)?));
+            step.curve_values
+                .push(added.fold(if total > 0.0 { sum / total } else { default }, |a, b| a + b));
+        }
+    }
+
+    #[inline]
+    pub(super) fn pick_sprites(&self, step: &mut Step) {
+        let graph = self.controller.graph();
+        let Some(table) = &graph.sprites else { return };
+        let playing = |state: &ClipState| {
+            let animation = &graph.clips[state.clip()].animation;
+            Playing {
+                clip: state.clip(),
+                layer: state.layer.into(),
+                weight: state.pose_weight(),
+                seconds: state.phase(animation) * animation.duration(),
+                loop_end: (state.wrap == Wrap::Loop).then_some(animation.duration()),
+            }
+        };
+        step.sprites.pick(table, self.shown().iter().map(playing));
+    }
+
+    #[inline]
+    fn additives(&self) -> impl Iterator<Item = &ClipState> {
+        self.shown().iter().filter(|state| state.is_additive && state.pose_weight() > 0.0)
+    }
+
+    /// Sharing out property by property takes several passes over the pose, so ordinary layers
+    /// stand in for it wherever they come to the same.
+    #[inline]
+    pub(super) fn describe(&self, plan: &mut Plan) {
+        plan.reserve(self.states.capacity() + 1, self.states.capacity());
+        let (base, upper) = self.shown().split_at(self.base_len());
+        let total = share_out(base, |_| 1.0, |_, _| ());
+        let is_base_full = total >= 1.0 - ROUNDING;
+        let (mode, stacked) = if blended(upper).next().is_none()
+            || is_base_full && layers(upper).all(|layer| self.can_override(layer, base))
+        {
+            share_out(
+                base,
+                |_| 1.0,
+                |state, share| _ = plan.sample(self.sample(state, share / total)),
+            );
+            (BlendMode::Override, upper)
+        } else {
+            (BlendMode::Shared, self.shown())
+        };
+        for layer in layers(stacked).filter(|layer| blended(layer).next().is_some()) {
+            plan.layer(Layer::new(mode, 1.0));
+            for state in blended(layer) {
+                plan.sample(self.sample(state, state.weight).masked(self.mask_id_of(state)));
+            }
+        }
+        for state in self.additives() {
+            plan.layer(
+                Layer::new(BlendMode::Additive, state.weight).masked(self.mask_id_of(state)),
+            );
+            plan.sample(self.sample(state, 1.0));
+        }
+    }
+
+    /// How many states are in the bottom layers whose clips all animate the same properties.
+    #[inline]
+    fn base_len(&self) -> usize {
+        let family = |state| self.controller.graph().repertoire.of(state).family;
+        let Some(first) = blended(self.shown()).next().map(family) else { return 0 };
+        let odd =
+            blended(self.shown()).find(|state| state.mask.is_some() || family(state) != first);
+        odd.map_or(self.shown, |odd| self.shown().partition_point(|state| state.layer < odd.layer))
+    }
+
+    /// Whether the layer's shares need no scaling: it asks for no more than all, and whatever it
+    /// leaves of a property, the `base` takes.
+    #[inline]
+    fn can_override(&self, layer: &[ClipState], base: &[ClipState]) -> bool {
+        let entry = |state| self.controller.graph().repertoire.of(state);
+        let is_covered =
+            |state| blended(base).next().is_some_and(|b| entry(b).covers(entry(state)));
+        let leaves_nothing = |state: &ClipState| {
+            state.weight == 1.0 && self.mask_of(state).is_none_or(|mask| mask.is_sharp)
+        };
+        blended(layer).map(|state| state.weight).sum::<f32>() <= 1.0 + ROUNDING
+            && blended(layer).all(|state| is_covered(state) || leaves_nothing(state))
+    }
+
+    #[inline]
+    fn sample(&self, state: &ClipState, weight: f32) -> Sample {
+        let clip = &self.controller.graph().clips[state.clip()];
+        let Forms { pose, difference } = clip.forms[0];
+        let id = difference.filter(|_| state.is_additive).unwrap_or(pose);
+        Sample::new(id, state.phase(&clip.animation) * clip.animation.duration(), weight)
+    }
+}
