@@ -1,4 +1,5 @@
 //! The samples in the manual are real.
+#![cfg(feature = "builtin")]
 
 #[test]
 fn each_sample_controller_loads_with_no_warning() {

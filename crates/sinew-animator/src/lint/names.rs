@@ -46,7 +46,7 @@ fn unused(subject: &Subject, uses: &ClipUses, out: &mut Diagnostics) {
         }
     }
     for name in subject.desc.clips.keys().filter(|name| !uses.is_used(name)) {
-        let remedy = "remove it, unless the game swaps it in";
+        let remedy = "remove it; if the game plays it or swaps it in, add `allow = [\"unused-clip\"]` at the top";
         warn("unused-clip", "clips", name, "no state or tree plays the clip", remedy);
     }
     for name in subject.desc.trees.keys().filter(|name| !uses.is_used(name)) {
