@@ -9,6 +9,7 @@ mod blending;
 mod compression;
 mod controller;
 mod kernels;
+mod player;
 mod scene;
 mod timing;
 
@@ -30,6 +31,8 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Layered", blending::layered),
     ("Locomotion with a controller", controller::locomotion),
     ("Advance alone", controller::advance),
+    ("Player, locomotion", player::locomotion),
+    ("Player, layered", player::layered),
     ("Least flattering", blending::least_flattering),
 ];
 
