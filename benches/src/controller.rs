@@ -15,7 +15,7 @@ const HERO: &str = include_str!("../controllers/hero.toml");
 pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     #[cfg(feature = "bevy")]
     crate::bevy::add_locomotion(group, scene);
-    let crowd = walking_crowd(scene, "").expect("the controller suits the mannequin");
+    let crowd = walking_crowd(scene).expect("the controller suits the mannequin");
     group.note(format!("{} bytes a character", crowd.animators()[0].size_in_bytes()));
     let mut pose = Pose::new(crowd.animators()[0].controller().rig());
     let singles = (crowd.animators().to_vec(), scene.matrices(CHARACTERS), Step::new());
@@ -51,8 +51,8 @@ fn bind(scene: &Scene, desc: &ControllerDesc) -> Result<Controller> {
 }
 
 /// The scene's walkers, at their phases and weights.
-pub(crate) fn walking_crowd(scene: &Scene, more_layers: &str) -> Result<Crowd> {
-    let controller = bind(scene, &toml::from_str(&format!("{LOCOMOTION}\n{more_layers}"))?)?;
+pub(crate) fn walking_crowd(scene: &Scene) -> Result<Crowd> {
+    let controller = bind(scene, &toml::from_str(LOCOMOTION)?)?;
     let mut crowd = Crowd::new(&controller, CHARACTERS);
     for (animator, walker) in crowd.animators_mut().iter_mut().zip(&scene.walkers) {
         let [_, walk, run] = walker.weights;

@@ -55,7 +55,7 @@ impl From<Loaded> for Character {
     fn from(Loaded { controller, model, warnings, files, .. }: Loaded) -> Self {
         Self {
             controller,
-            model: LoadedModel(model),
+            model: LoadedModel::new(model),
             warnings: warnings.into(),
             files: files.into(),
         }

@@ -9,6 +9,7 @@ use sinew::assets::script::Script;
 use sinew::assets::{Format, Limits, read_file};
 use sinew::{Character, LoadedModel, Loader, Report};
 
+use super::untouched::Untouched;
 use crate::args::ImportArgs;
 use crate::console::{self, column_width, counted, printable};
 use crate::failure::Outcome;
@@ -50,6 +51,7 @@ struct ModelContents {
     triangles: usize,
     morphs: Vec<String>,
     clips: Vec<ClipContents>,
+    untouched: Untouched,
     humanoid: Option<IndexMap<&'static str, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hierarchy: Option<Vec<NodeContents>>,
@@ -122,6 +124,7 @@ impl Inspect {
             .map(|(name, clip)| ClipContents { name: name.into(), duration: clip.duration() });
         let model = ModelContents {
             clips: clips.collect(),
+            untouched: Untouched::in_controller(character),
             ..ModelContents::new(character.model(), self.nodes)
         };
         Contents { kind: "controller", model: Some(model), logic, ..Contents::default() }
@@ -143,6 +146,7 @@ impl ModelContents {
             triangles: meshes().map(|mesh| mesh.triangles.len()).sum(),
             morphs: model.rig.morphs().iter().map(|morph| morph.name.clone()).collect(),
             clips: clips.collect(),
+            untouched: Untouched::in_model(model),
             humanoid: model.avatar().ok().map(|avatar| {
                 avatar
                     .bones()
@@ -217,6 +221,7 @@ impl fmt::Display for ModelContents {
                 [format!("{index:2}  {}", clip.name), format!("{:.3} s", clip.duration)]
             }),
         )?;
+        section(f, "Joints left untouched, which other clips animate", self.untouched.rows())?;
         section(f, "Morph targets", self.morphs.iter().map(|name| [name.clone(), String::new()]))?;
         let bones = self.humanoid.iter().flatten();
         section(f, "Humanoid bones", bones.map(|(&bone, joint)| [bone.into(), joint.clone()]))?;

@@ -8,6 +8,7 @@ mod play;
 mod pose;
 mod run;
 mod schema;
+mod untouched;
 
 use crate::failure::Outcome;
 

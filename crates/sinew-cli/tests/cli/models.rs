@@ -48,6 +48,17 @@ fn inspect_describes_models_controllers_and_scripts() {
 }
 
 #[test]
+fn inspect_says_which_joints_a_clip_leaves_untouched() {
+    let project = Project::new();
+    for file in ["mannequin.glb", "mannequin.toml"] {
+        let untouched = &project.json(&format!("inspect {file} --json"))["untouched"];
+        let joints = untouched["Wave"].as_array().unwrap();
+        assert!(joints.contains(&json!("LeftUpperLeg")) && !joints.contains(&json!("Spine")));
+    }
+    assert!(project.ok("inspect mannequin.glb").out.contains(" joints: Root, Hips, "));
+}
+
+#[test]
 fn pose_clamps_time_and_takes_import_settings() {
     let project = Project::new();
     project.write("stick.bvh", STICK);
