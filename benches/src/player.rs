@@ -30,7 +30,8 @@ fn add<'a>(group: &mut Group<'a>, name: &'static str, crowd: Crowd<impl Performe
 }
 
 fn layered_crowds(scene: &Scene) -> Result<(Crowd, Crowd<Player>)> {
-    let (mut walkers, upper) = (walking_crowd(scene)?, toml::from_str::<ControllerDesc>(UPPER_LAYERS)?);
+    let (mut walkers, upper) =
+        (walking_crowd(scene)?, toml::from_str::<ControllerDesc>(UPPER_LAYERS)?);
     let mut desc = walkers.animators()[0].controller().desc().clone();
     desc.clips.extend(upper.clips);
     desc.layers.extend(upper.layers);

@@ -26,6 +26,7 @@ pub struct Layer {
     pub(crate) mask: Option<MaskId>,
     pub(crate) held: f32,
     pub(crate) inertia: Option<Inertia>,
+    pub(crate) shares_morphs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +39,14 @@ impl Layer {
     /// A layer with no mask. Weights above 1 exaggerate; those not above 0 turn it off.
     #[inline]
     pub fn new(mode: BlendMode, weight: f32) -> Self {
-        Self { mode, weight: usable(weight), mask: None, held: 0.0, inertia: None }
+        Self {
+            mode,
+            weight: usable(weight),
+            mask: None,
+            held: 0.0,
+            inertia: None,
+            shares_morphs: false,
+        }
     }
 
     /// Restricts the layer to a mask.
@@ -56,6 +64,14 @@ impl Layer {
     #[must_use]
     pub fn holding(self, share: f32) -> Self {
         Self { held: usable(share), ..self }
+    }
+
+    /// For a first layer of unmasked clips: shares each morph weight among those that claim it,
+    /// so that the others do not pull it towards rest. It costs far less than [`BlendMode::Shared`].
+    #[inline]
+    #[must_use]
+    pub fn sharing_morphs(self, shares_morphs: bool) -> Self {
+        Self { shares_morphs, ..self }
     }
 
     /// Hides a switch of samples made when the Plan's clock read `started`: the old motion coasts

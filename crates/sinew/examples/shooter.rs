@@ -91,7 +91,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             turn_torso(&mut pose, hips, spine, aim.to_radians());
         }
 
-        let (velocity, joints) = (step.root_motion().translation * (1.0 / DT), pose.model_matrices());
+        let (velocity, joints) =
+            (step.root_motion().translation * (1.0 / DT), pose.model_matrices());
         let gun = joints[hand].translation() - joints[spine[2]].translation();
         let heading = gun.x.atan2(gun.z).to_degrees();
         println!("moving ({:4.1}, {:4.1}) m/s, aiming {heading:3.0}°", velocity.x, velocity.z);

@@ -38,8 +38,8 @@ mod model;
 pub use character::{Character, load, read};
 pub use model::{LoadedModel, load_model, read_model};
 pub use sinew_animator::{
-    Animator, Controller, Crowd, Cue, Event, LayerId, Parameter, Player, RootMotion, Severity, StateId, Step,
-    Switch, Trigger, Wrap,
+    Animator, Controller, Crowd, Cue, Event, LayerId, Parameter, Player, RootMotion, Severity,
+    StateId, Step, Switch, Trigger, Wrap,
 };
 pub use sinew_assets::controller::Loader;
 pub use sinew_assets::{MemoryResolver, Problem, Report, Resolver};

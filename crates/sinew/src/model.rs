@@ -64,7 +64,9 @@ impl LoadedModel {
 
     /// Finds its humanoid bones: those that a VRM lists, or else by their names and shape.
     pub fn avatar(&self) -> Result<Avatar, sinew_humanoid::Error> {
-        let Some(listed) = &self.imported.humanoid else { return Avatar::detect(&self.rig, &self.clips) };
+        let Some(listed) = &self.imported.humanoid else {
+            return Avatar::detect(&self.rig, &self.clips);
+        };
         let bones = listed.iter().filter_map(|(bone, &joint)| Some((bone.parse().ok()?, joint)));
         Avatar::from_map(&self.rig, &self.clips, bones)
     }

@@ -115,7 +115,7 @@ impl LayerState {
             sides: [Side::new(layer.logic.start), Side::default()],
             fade: None,
             request: None,
-            comeback: Comeback { state: layer.logic.start, fade: 0.0 },
+            comeback: Comeback { state: layer.logic.start, fade_ms: 0 },
             counts: [0; 2],
             weight: layer.weight,
             frozen_velocity: WeightedMotion::default(),

@@ -12,8 +12,15 @@ use crate::{ClipKey, Error, LayerId, StateId};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Comeback {
     pub state: u16,
+    /// Whole milliseconds, which keeps a layer's state small.
+    pub fade_ms: u16,
+}
+
+impl Comeback {
     /// Seconds.
-    pub fade: f32,
+    fn fade(self) -> f32 {
+        f32::from(self.fade_ms) / 1e3
+    }
 }
 
 impl Animator {
@@ -70,7 +77,7 @@ impl Animator {
         let longest = graph.clips[clip].animation.0.length() / 2.0;
         let fade = finite(fade, "a fade's length")?.clamp(0.0, longest);
         self.layers[index].request = Some(from_the_start(state, fade));
-        self.layers[index].comeback = Comeback { state: next, fade };
+        self.layers[index].comeback = Comeback { state: next, fade_ms: (fade * 1e3 + 0.5) as u16 };
         Ok(())
     }
 }
@@ -88,11 +95,13 @@ impl Update<'_> {
     #[inline]
     pub(super) fn comeback(&self, machine: usize) -> Option<Request> {
         let layer = &self.layers[machine];
-        let (side, Comeback { state, fade }) = (&layer.sides[layer.active_side()], layer.comeback);
-        let is_due =
-            || (1.0 - side.time.to_f64()) * f64::from(side.duration) <= f64::from(fade) + 1e-6;
+        let (side, comeback) = (&layer.sides[layer.active_side()], layer.comeback);
+        let is_due = || {
+            (1.0 - side.time.to_f64()) * f64::from(side.duration)
+                <= f64::from(comeback.fade()) + 1e-6
+        };
         (self.graph.layers[machine].logic.is_one_shot(side.state) && is_due())
-            .then(|| from_the_start(state, fade))
+            .then(|| from_the_start(comeback.state, comeback.fade()))
     }
 }
 

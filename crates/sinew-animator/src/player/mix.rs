@@ -3,6 +3,7 @@
 
 use sinew_pose::{BlendMode, Layer, Plan, Sample};
 
+use super::repertoire::Entry;
 use super::{ClipState, Player, Wrap};
 use crate::Step;
 use crate::animation::WeightedMotion;
@@ -26,7 +27,7 @@ fn blended(states: &[ClipState]) -> impl Iterator<Item = &ClipState> + Clone {
 /// top down, each layer takes its weight's worth of what is left. Returns the sum of the shares,
 /// which they are then to be divided by.
 #[inline]
-pub(super) fn share_out(
+fn share_out(
     states: &[ClipState],
     claim: impl Fn(&ClipState) -> f32,
     mut take: impl FnMut(&ClipState, f32),
@@ -74,7 +75,7 @@ impl Player {
     pub(super) fn blend_curves(&self, step: &mut Step) {
         let graph = self.controller.graph();
         for (slot, &default) in graph.curves.defaults.iter().enumerate() {
-            let place = |state: &ClipState| graph.repertoire.of(state).curve(slot);
+            let place = |state: &ClipState| self.entry(state).curve(slot);
             let read = |state: &ClipState| {
                 let animation = &graph.clips[state.clip()].animation;
                 let curve = &animation.0.curves[place(state)?];
@@ -122,18 +123,19 @@ impl Player {
         plan.reserve(self.states.capacity() + 1, self.states.capacity());
         let (base, upper) = self.shown().split_at(self.base_len());
         let total = share_out(base, |_| 1.0, |_, _| ());
-        let is_base_full = total >= 1.0 - ROUNDING;
-        let (mode, stacked) = if blended(upper).next().is_none()
-            || is_base_full && layers(upper).all(|layer| self.can_override(layer, base))
-        {
-            share_out(
-                base,
-                |_| 1.0,
-                |state, share| _ = plan.sample(self.sample(state, share / total)),
-            );
-            (BlendMode::Override, upper)
-        } else {
-            (BlendMode::Shared, self.shown())
+        let is_upper_ordinary = blended(upper).next().is_none()
+            || total >= 1.0 - ROUNDING && layers(upper).all(|layer| self.can_override(layer, base));
+        let (mode, stacked) = match self.as_one_layer(base).filter(|_| is_upper_ordinary) {
+            Some(layer) => {
+                plan.layer(layer);
+                share_out(
+                    base,
+                    |_| 1.0,
+                    |state, share| _ = plan.sample(self.sample(state, share / total)),
+                );
+                (BlendMode::Override, upper)
+            }
+            None => (BlendMode::Shared, self.shown()),
         };
         for layer in layers(stacked).filter(|layer| blended(layer).next().is_some()) {
             plan.layer(Layer::new(mode, 1.0));
@@ -149,28 +151,44 @@ impl Player {
         }
     }
 
-    /// How many states are in the bottom layers whose clips all animate the same properties.
+    /// How many states are in the bottom layers whose clips all animate the same joints.
     #[inline]
     fn base_len(&self) -> usize {
-        let family = |state| self.controller.graph().repertoire.of(state).family;
+        let family = |state| self.entry(state).joint_family;
         let Some(first) = blended(self.shown()).next().map(family) else { return 0 };
         let odd =
             blended(self.shown()).find(|state| state.mask.is_some() || family(state) != first);
         odd.map_or(self.shown, |odd| self.shown().partition_point(|state| state.layer < odd.layer))
     }
 
+    /// The one layer that can play all of `base`. Where its clips differ in their morphs, that
+    /// takes all the morphs to be on its top layer, whose shares go by weight alone.
+    #[inline]
+    fn as_one_layer(&self, base: &[ClipState]) -> Option<Layer> {
+        let Some(top) = blended(base).last() else { return Some(Layer::default()) };
+        let is_mixed =
+            blended(base).any(|state| self.entry(state).family != self.entry(top).family);
+        let is_buried = |state: &ClipState| state.layer < top.layer && self.entry(state).has_morphs;
+        (!is_mixed || !blended(base).any(is_buried))
+            .then(|| Layer::default().sharing_morphs(is_mixed))
+    }
+
     /// Whether the layer's shares need no scaling: it asks for no more than all, and whatever it
     /// leaves of a property, the `base` takes.
     #[inline]
     fn can_override(&self, layer: &[ClipState], base: &[ClipState]) -> bool {
-        let entry = |state| self.controller.graph().repertoire.of(state);
         let is_covered =
-            |state| blended(base).next().is_some_and(|b| entry(b).covers(entry(state)));
+            |state| blended(base).all(|below| self.entry(below).covers(self.entry(state)));
         let leaves_nothing = |state: &ClipState| {
             state.weight == 1.0 && self.mask_of(state).is_none_or(|mask| mask.is_sharp)
         };
         blended(layer).map(|state| state.weight).sum::<f32>() <= 1.0 + ROUNDING
             && blended(layer).all(|state| is_covered(state) || leaves_nothing(state))
+    }
+
+    #[inline]
+    fn entry(&self, state: &ClipState) -> &Entry {
+        self.controller.graph().repertoire.of(state)
     }
 
     #[inline]

@@ -18,6 +18,9 @@ pub(super) struct Entry {
     hash: i32,
     /// Equal for clips that animate exactly the same properties.
     pub family: usize,
+    /// The same, leaving morph weights aside.
+    pub joint_family: usize,
+    pub has_morphs: bool,
     /// A bit for each of the first 64 families that animates nothing which this clip does not.
     covered: u64,
     /// By place among the controller's curves, the clip's own; empty if it has none.
@@ -41,6 +44,11 @@ impl Repertoire {
                 name: clip.name.as_str().into(),
                 hash: name_hash(&clip.name),
                 family: families.iter().take_while(|other| !other.claims_same_as(pose)).count(),
+                joint_family: families
+                    .iter()
+                    .take_while(|other| !other.claims_same_joints_as(pose))
+                    .count(),
+                has_morphs: pose.claims_morphs(),
                 covered: covered
                     .map(|(other, bit)| u64::from(pose.claims_all_of(other)) << bit)
                     .sum(),

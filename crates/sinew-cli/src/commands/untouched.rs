@@ -20,7 +20,8 @@ impl Untouched {
             let has_track = |joint| {
                 clip.joints.get(&joint).is_some_and(|tracks| tracks.key_times().next().is_some())
             };
-            let name = if is_named && !clip.name.is_empty() { &clip.name } else { &index.to_string() };
+            let name =
+                if is_named && !clip.name.is_empty() { &clip.name } else { &index.to_string() };
             (name.clone(), (0..model.rig.joints().len()).map(has_track).collect())
         });
         Self::new(&model.rig, clips.collect())
@@ -36,8 +37,9 @@ impl Untouched {
 
     /// Each clip comes with whether it animates each joint.
     fn new(rig: &Rig, clips: Vec<(String, Vec<bool>)>) -> Self {
-        let mut animated: Vec<usize> =
-            (0..rig.joints().len()).filter(|&joint| clips.iter().any(|(_, own)| own[joint])).collect();
+        let mut animated: Vec<usize> = (0..rig.joints().len())
+            .filter(|&joint| clips.iter().any(|(_, own)| own[joint]))
+            .collect();
         animated.sort_by_cached_key(|&joint| rig.lineage(joint).count());
         let left = |own: &[bool]| -> Vec<String> {
             let left = animated.iter().filter(|&&joint| !own[joint]);

@@ -117,6 +117,19 @@ impl Clip {
         self.0.frames.claims == other.0.frames.claims
     }
 
+    /// Like [`Clip::claims_same_as`], leaving morph weights aside.
+    pub fn claims_same_joints_as(&self, other: &Self) -> bool {
+        let (own, other) = (&self.0.frames.claims, &other.0.frames.claims);
+        let rows = self.rig().layout().rest.joint_rows();
+        own.rotations == other.rotations && own.linear[..rows] == other.linear[..rows]
+    }
+
+    /// Whether it has a track for any morph weight.
+    pub fn claims_morphs(&self) -> bool {
+        let morphs = &self.0.frames.claims.linear[self.rig().layout().rest.joint_rows()..];
+        morphs.iter().any(|row| row.0.iter().any(|&claim| claim > 0.0))
+    }
+
     /// Whether it has a track for every property that `other` has one for.
     pub fn claims_all_of(&self, other: &Self) -> bool {
         let mut union = self.0.frames.claims.clone();

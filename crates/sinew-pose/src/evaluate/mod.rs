@@ -4,7 +4,7 @@ mod remember;
 
 use fearless_simd::Level;
 
-use crate::channels::{Blend, Channels, Weights};
+use crate::channels::{Blend, Channels, LANES, Weights};
 use crate::history::LayerHistory;
 use crate::kernels::blend::{Blender, ROUNDING};
 use crate::kernels::sample::Share;
@@ -59,17 +59,19 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(crate) fn run(&mut self, plan: &Plan, history: &mut History, pose: &mut Channels) {
         history.turn_to(plan.clock);
-        let first_unapplied = match plan.get(0) {
+        match plan.get(0) {
             Some((layer, samples)) if is_plain(layer, samples, history.layer(0)) => {
                 self.set_to_clips(samples, pose);
-                1
             }
             _ => {
                 pose.rotations.copy_from_slice(&self.blender.rest.rotations);
-                0
+                self.run_layer(plan, 0, history.layer_mut(0), pose);
             }
-        };
-        for index in first_unapplied..plan.layer_count() {
+        }
+        if let Some((_, samples)) = plan.get(0).filter(|(layer, _)| layer.shares_morphs) {
+            self.share_morphs(samples, pose);
+        }
+        for index in 1..plan.layer_count() {
             self.run_layer(plan, index, history.layer_mut(index), pose);
         }
         if let Some(past) = history.layer_mut(0) {
@@ -83,6 +85,23 @@ impl<'a> Evaluator<'a> {
             _ => None,
         });
         self.blender.set_to_clips(pose, clips);
+    }
+
+    /// Scales each morph's offset from rest up to what it would be if its claims summed to 1.
+    fn share_morphs(&self, samples: &[Sample], pose: &mut Channels) {
+        let rest = self.blender.rest;
+        for row in rest.joint_rows()..rest.linear.len() {
+            let mut claimed = [0.0_f32; LANES];
+            for sample in samples {
+                let Source::Clip(clip) = sample.source else { continue };
+                let claims = self.library.clip(clip).frames().claims.linear[row].0;
+                claimed = std::array::from_fn(|lane| claimed[lane] + claims[lane] * sample.weight);
+            }
+            let (values, rest) = (pose.linear[row].0, rest.linear[row].0);
+            pose.linear[row].0 = std::array::from_fn(|lane| {
+                rest[lane] + (values[lane] - rest[lane]) / claimed[lane].max(f32::MIN_POSITIVE)
+            });
+        }
     }
 
     fn run_layer(
@@ -162,7 +181,7 @@ fn is_plain(layer: &Layer, samples: &[Sample], past: Option<&LayerHistory>) -> b
     let is_whole_clip =
         |sample: &Sample| matches!(sample.source, Source::Clip(_)) && sample.mask.is_none();
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();
-    *layer == Layer::default()
+    layer.sharing_morphs(false) == Layer::default()
         && samples.iter().all(is_whole_clip)
         && total > 0.0
         && total <= 1.0 + ROUNDING

@@ -46,9 +46,9 @@ struct SavedLayer {
     current: SavedSide,
     fade: Option<SavedFade>,
     request: Option<SavedRequest>,
-    /// The state that follows a clip which is being played once, and the seconds of that fade.
+    /// The state that follows a clip which is being played once, and that fade in milliseconds.
     #[serde(default)]
-    comeback: Option<(String, f32)>,
+    comeback: Option<(String, u16)>,
     /// When the latest inertial switch was made, and its seconds.
     inertia: Option<(f64, f32)>,
     /// By curve: its last value, and the sum and weight of a collapsed blend.

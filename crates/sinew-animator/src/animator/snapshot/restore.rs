@@ -89,10 +89,10 @@ impl Restorer<'_> {
                 progress: bounded(request.progress, 0.0, 1.0),
             })
         });
-        let comeback = saved.comeback.as_ref().and_then(|(path, fade)| {
+        let comeback = saved.comeback.as_ref().and_then(|(path, fade_ms)| {
             let logic = &self.graph.layers[index].logic;
             let state = self.state(index, path).filter(|&state| !logic.is_one_shot(state))?;
-            Some(Comeback { state, fade: bounded(*fade, 0.0, f32::MAX) })
+            Some(Comeback { state, fade_ms: *fade_ms })
         });
         let layer = &mut self.animator.layers[index];
         (layer.request, layer.comeback) = (request, comeback.unwrap_or(layer.comeback));

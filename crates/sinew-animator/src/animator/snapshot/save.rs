@@ -41,8 +41,8 @@ fn layer(view: View, memory: &[f64]) -> SavedLayer {
     let states = own.sides.iter().map(|side| side.state);
     let mut states = states.chain(own.request.map(|request| request.state));
     SavedLayer {
-        comeback: (states.any(|state| logic.is_one_shot(state)))
-            .then(|| (logic.state(own.comeback.state).path.to_string(), own.comeback.fade)),
+        comeback: (view.layer.source == view.index && states.any(|state| logic.is_one_shot(state)))
+            .then(|| (logic.state(own.comeback.state).path.to_string(), own.comeback.fade_ms)),
         weight: view.own.weight,
         current: side(view, FROM),
         fade: view.machine.fade.map(|running| fade(view, running)),

@@ -92,6 +92,22 @@ fn any_mix_follows_the_rule_joint_by_joint() {
 }
 
 #[test]
+fn a_morph_is_shared_among_only_the_clips_that_have_it() {
+    for layers in 0..27_u8 {
+        for weights in [[0.2, 0.3, 0.4], [1.0, 0.5, 1.0], [0.001, 2.0, 0.0]] {
+            let mut puppet = Puppet::new();
+            for ((name, weight), place) in ["P", "Q", "X10"].into_iter().zip(weights).zip([1, 3, 9])
+            {
+                puppet.enable(name, weight, layers / place % 3);
+            }
+            let morphs = puppet.ticks(2).pose.morph_weights();
+            near(morphs[0], 0.25);
+            near(morphs[1], 1.25);
+        }
+    }
+}
+
+#[test]
 fn what_nothing_animates_rests() {
     let mut puppet = Puppet::new();
     near(puppet.play("X10").x(), 10.0);
