@@ -51,3 +51,19 @@ fn embedded<T>(name: &str, read: fn(&[u8], &str, &dyn Resolver) -> Result<T, Rep
         files.read(name).map_err(Report::from).and_then(|bytes| read(&bytes, name, &files));
     loaded.expect("the embedded files are valid")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_embedded_file_loads_without_a_warning() {
+        let character = character();
+        assert_eq!(*character.warnings(), Report::default());
+        assert!(!character.model().parts.is_empty());
+        script(&character).unwrap();
+        for model in [mannequin(), brute()] {
+            assert!(model.warnings().is_empty() && model.avatar().is_ok());
+        }
+    }
+}

@@ -136,6 +136,7 @@ impl Link {
             let at = Location::of("clips").at(name);
             if !names.contains(name) {
                 found.unknown(&at, &UnknownName::new("clip in the base", name, &names));
+                continue;
             }
             let looped =
                 base.clips.insert(name.clone(), clip.clone()).is_some_and(|old| old.looping);

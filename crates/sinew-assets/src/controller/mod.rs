@@ -152,6 +152,16 @@ impl File {
             return Err(problem.into());
         }
         let mut document = Document::parse(bytes, name)?;
+        if document.has(&["steps".into()]) && !document.has(&["layers".into()]) {
+            let remedy = "give a controller's TOML file, and this one as its `--script`";
+            return Err(Problem::error(
+                "bad-file",
+                name,
+                "it is a script, not a controller",
+                remedy,
+            )
+            .into());
+        }
         document.require_format(FORMAT)?;
         // Serde cannot say what is wrong with a value that has several forms, so read the form.
         let at = Location::of("parameters");

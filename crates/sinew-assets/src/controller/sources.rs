@@ -8,7 +8,7 @@ use sinew_pose::{Joint, Model, Rig, Transform, UnknownName};
 
 use super::chain::{Chain, own_clips, split_from};
 use super::files::Files;
-use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem};
+use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, WarningKind};
 
 pub(super) struct Sources<'a> {
     files: &'a Files<'a>,
@@ -136,9 +136,15 @@ impl<'a> Sources<'a> {
         self.read.keys().map(String::as_str)
     }
 
-    /// What was repaired or left out in the files.
+    /// What was repaired or left out in the files. A late start matters only to a clip that
+    /// loops, and the binder warns of those.
     pub(super) fn warnings(&self) -> impl Iterator<Item = Problem> {
-        self.read.values().flatten().flat_map(|file| &file.warnings).map(Problem::from)
+        self.read
+            .values()
+            .flatten()
+            .flat_map(|file| &file.warnings)
+            .filter(|warning| warning.kind != WarningKind::LateStart)
+            .map(Problem::from)
     }
 }
 

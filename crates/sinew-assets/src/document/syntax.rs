@@ -53,8 +53,11 @@ fn explain(error: &toml::de::Error) -> SyntaxError {
     let (message, remedy) = match error.message().split_once(", expected ") {
         _ if error.message().contains("recurs") => return too_deep(span),
         Some((message, "literal string")) => (message, "put it in straight double quotes".into()),
+        Some((message @ "invalid unquoted key", _)) => {
+            (message, "put it in double quotes, unless it has only A-Z, digits, `-` and `_`".into())
+        }
         Some((message, "nothing")) => (message, "remove it".into()),
-        Some((message, expected)) => (message, format!("TOML expects one of these: {expected}")),
+        Some((message, expected)) => (message, format!("TOML expects {expected} here")),
         None if error.message() == "duplicate key" => (error.message(), "give it only once".into()),
         None => (error.message(), "write it as TOML; see https://toml.io".into()),
     };

@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 
 use sinew_assets::controller::{Loader, parse, to_toml};
-use sinew_assets::{MemoryResolver, Resolver};
+use sinew_assets::{MemoryResolver, Resolver, read_model, write_glb};
 
 use crate::support::controller::{HERO, errors, hero_files, lines, load, slider, travel};
 
@@ -135,6 +135,28 @@ fn import_tables_apply_to_their_files_and_are_checked() {
     assert!(errors(with("allow_outside_paths = true"), &hero_files())[0].contains("no key named"));
     let stray = load(format!("{HERO}[import.\"heor.glb\"]\nscale = 3"), &hero_files()).unwrap();
     assert_eq!(stray.warnings[0].remedy, "did you mean `hero.glb`?");
+}
+
+#[test]
+fn a_path_may_hold_a_hash() {
+    let files = hero_files().with("C#/take#2.glb", slider(&[("Walk#1", 4.0)]));
+    for from in ["C#/take#2.glb#Walk#1", r"C#\take#2.glb"] {
+        assert_eq!(travel(&load(HERO.replace("hero.glb#Walk", from), &files).unwrap()), 2.0);
+    }
+}
+
+#[test]
+fn a_late_first_key_is_warned_of_only_where_it_would_pause_a_loop() {
+    let glb = slider(&[("Walk", 2.0), ("Jump", 0.5)]);
+    let mut model = read_model(&glb, "", &hero_files(), &Default::default()).unwrap().model;
+    for clip in &mut model.clips {
+        clip.joint_mut(0).translation.as_mut().unwrap().times[0] = 0.25;
+    }
+    let files = MemoryResolver::new().with("hero.glb", write_glb(&model).unwrap());
+    let warnings = load(HERO, &files).unwrap().warnings;
+    assert_eq!(warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(11)]);
+    let trimmed = HERO.replace("loop = true", "loop = true\nrange = [0.25, 1]");
+    assert_eq!(lines(&load(trimmed, &files).unwrap().warnings), [""; 0]);
 }
 
 #[test]

@@ -56,6 +56,10 @@ fn init_finds_the_gaits_of_real_characters() {
     for (path, clips) in [
         ("gltf/kaykit/Knight.glb", &["Idle", "Walking_A", "Running_A", "Jump_Full_Short"][..]),
         ("gltf/mixamo/Soldier.glb", &["Idle", "Walk", "Run"]),
+        (
+            "gltf/mixamo/character-animations-pack.glb",
+            &["Neutral Idle", "Walking", "Running Forward", "Forward Jump"],
+        ),
         ("gltf/khronos/Fox.glb", &["Survey", "Walk", "Run"]),
         ("gltf/khronos/CesiumMan.glb", &["0"]),
     ] {
@@ -65,11 +69,7 @@ fn init_finds_the_gaits_of_real_characters() {
             guesses.lines().filter_map(|line| line.rsplit('#').next()).collect::<Vec<_>>(),
             clips
         );
-        let warnings = project.json("check hero.toml --json")["warnings"].take();
-        assert!(
-            warnings.as_array().unwrap().iter().all(|warning| warning["code"] == "import"),
-            "{warnings}"
-        );
+        project.ok("check hero.toml --strict");
         project.ok("run hero.toml --seconds 1 --size 32 --out hero.gif");
     }
 }

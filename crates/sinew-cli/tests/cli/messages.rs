@@ -25,6 +25,8 @@ fn a_misspelt_name_gets_its_file_its_line_and_the_nearest_valid_one() {
         project.refuses("run typo.toml --out run.gif", 1, &words);
     }
     project.refuses("pose mannequin.glb --clip Wakl --time 0", 1, &["mannequin.glb", "`Walk`?"]);
+    project.refuses("run demo.toml", 1, &["a script, not a controller"]);
+    project.refuses("run mannequin.glb", 1, &["a model, not a controller"]);
     assert_eq!(project.new_files(), 1);
 }
 

@@ -8,7 +8,7 @@ use sinew::animator::desc::{
     Positions, StateDesc, TransitionDesc, TreeDesc, Value,
 };
 use sinew::humanoid::Bone;
-use sinew::pose::{Affine, Bounds, RawClip, Vec3};
+use sinew::pose::{Affine, Bounds, JointTracks, RawClip, Vec3};
 
 use super::Source;
 use super::guess::Role;
@@ -81,6 +81,7 @@ impl Starter {
     fn add_clip(&mut self, role: Role, candidate: Candidate) {
         let mut clip = ClipDesc::default();
         (clip.from, clip.looping) = (Some(candidate.address()), role != Role::Jump);
+        clip.range = trimmed_range(candidate.clip());
         self.guesses.push(format!("{:4}  {}", role.name(), printable(candidate.address())));
         self.desc.clips.insert(role.name().into(), clip);
     }
@@ -152,6 +153,15 @@ fn cast(sources: &[Source]) -> Vec<(Role, Candidate<'_>)> {
         cast.splice(..0, longest.map(|longest| (Role::Idle, longest)));
     }
     cast
+}
+
+/// The `range` that cuts off the wait before a clip's first key, if it has one. Looped as it is,
+/// such a clip would pause.
+fn trimmed_range(clip: &RawClip) -> Option<[f32; 2]> {
+    let joints = clip.joints.values().flat_map(JointTracks::key_times);
+    let tracks = joints.chain(clip.morphs.values().map(|track| &track.times[..]));
+    let start = tracks.filter(|times| times.len() > 1).map(|times| times[0]).reduce(f32::min)?;
+    (0.0 < start && start < clip.duration).then_some([start, clip.duration])
 }
 
 /// The joint of `model` that will carry the travel of `gait`, if it has any.

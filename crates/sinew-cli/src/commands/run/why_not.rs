@@ -100,7 +100,7 @@ impl Inquiry {
             lines.extend(stretches.iter().map(
                 |Stretch { ticks: [first, last], reason }| match first == last {
                     true => format!("  tick {first}: {reason}"),
-                    false => format!("  ticks {first} to {last}: {reason}"),
+                    false => format!("  tick {first}, and likewise until {last}: {reason}"),
                 },
             ));
         }
