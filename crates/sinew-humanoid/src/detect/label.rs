@@ -37,6 +37,8 @@ pub(super) struct Label {
     pub(super) side: Option<Side>,
     /// A control, twist joint or socket, named after the bone that it serves.
     pub(super) helper: bool,
+    /// A helper that takes a share of a limb's twist.
+    pub(super) twist: bool,
     /// It only marks where its parent ends.
     pub(super) tip: bool,
     /// A finger's bone within the palm.
@@ -74,6 +76,7 @@ impl Label {
             "ik" | "ctrl" | "ctl" | "control" | "pole" | "target" | "twist" | "roll" | "mch"
             | "org" | "tweak" | "socket" | "slot" | "handslot" | "helper" | "weapon" | "prop" => {
                 self.helper = true;
+                self.twist |= matches!(word, "twist" | "roll");
             }
             "end" | "nub" | "leaf" | "tip" | "site" => self.tip = true,
             "metacarpal" | "meta" | "palm" | "carpal" => self.palm = true,

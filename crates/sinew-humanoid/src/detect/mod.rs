@@ -90,6 +90,10 @@ pub(crate) fn stands(positions: &PerBone<Vec3>) -> bool {
     Bone::LEGS.into_iter().all(|leg| hangs(leg) > UPRIGHT)
 }
 
+pub(crate) fn is_twist_joint(name: &str) -> bool {
+    Label::read(name).twist
+}
+
 /// The joint above the hips that is meant to carry the character's travel, among those that
 /// `is_low`. The top of a scene and the object that holds the skeleton are not.
 pub(crate) fn root_joint(rig: &Rig, hips: usize, is_low: impl Fn(usize) -> bool) -> Option<usize> {

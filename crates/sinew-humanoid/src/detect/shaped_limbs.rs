@@ -18,15 +18,22 @@ const DEPTH: usize = 12;
 struct Pair([[usize; 3]; 2]);
 
 /// Fills the limb bones that `map` lacks, if the rig stands like a person and agrees with the rest.
+/// Of a body that lacks a hand it fills the others, so that the right bone is reported missing.
 pub(super) fn complete(skeleton: &Skeleton, map: &mut BoneMap) {
-    let pairs = pairs(skeleton);
-    let fitting = |bones| pairs.iter().copied().filter(move |pair: &Pair| pair.agrees(bones));
+    let whole = pairs(skeleton, limbs_along);
     let known = |limbs: [[Bone; 3]; 2]| limbs.map(|limb| limb.map(|bone| map.0[bone]));
     let (known_legs, known_arms) = (known(Bone::LEGS), known(Bone::ARMS));
-    let bodies = fitting(known_legs).flat_map(|legs| fitting(known_arms).map(move |a| (legs, a)));
-    let bodies = bodies.filter(|&(legs, arms)| is_body(skeleton, legs, arms));
     let size = |&(legs, arms): &(Pair, Pair)| 2.0 * legs.length(skeleton) + arms.length(skeleton);
-    let Some((legs, arms)) = best_by(bodies, size) else { return };
+    let best_with = |arms: &[Pair]| {
+        let arms = || arms.iter().filter(|arms| arms.agrees(known_arms));
+        let legs = whole.iter().filter(|legs| legs.agrees(known_legs));
+        let bodies = legs.flat_map(|&legs| arms().map(move |&arms| (legs, arms)));
+        best_by(bodies.filter(|&(legs, arms)| is_body(skeleton, legs, arms)), size)
+    };
+    let Some((legs, arms)) = best_with(&whole).or_else(|| best_with(&pairs(skeleton, one_handed)))
+    else {
+        return;
+    };
 
     let left = (legs.known_left(skeleton, known_legs))
         .or_else(|| arms.known_left(skeleton, known_arms))
@@ -35,8 +42,11 @@ pub(super) fn complete(skeleton: &Skeleton, map: &mut BoneMap) {
         if Pair(limbs).sideways(skeleton).dot(left) < 0.0 {
             limbs.reverse();
         }
-        for (&bone, &joint) in bones.as_flattened().iter().zip(limbs.as_flattened()) {
-            map.0[bone].get_or_insert(joint);
+        for (bones, limb) in bones.into_iter().zip(limbs) {
+            let count = if limb[2] == limb[1] { 2 } else { 3 };
+            for (bone, joint) in bones.into_iter().zip(limb).take(count) {
+                map.0[bone].get_or_insert(joint);
+            }
         }
     }
 }
@@ -80,7 +90,8 @@ fn segments(skeleton: &Skeleton, [upper, lower, end]: [usize; 3]) -> [f32; 2] {
     [skeleton.distance(upper, lower), skeleton.distance(lower, end)]
 }
 
-fn pairs(skeleton: &Skeleton) -> Vec<Pair> {
+/// What `limbs_in` makes of each two chains that have one parent.
+fn pairs(skeleton: &Skeleton, limbs_in: fn(&Skeleton, [&[usize]; 2]) -> Option<Pair>) -> Vec<Pair> {
     let has_sibling =
         |joint| skeleton.parent(joint).is_some_and(|p| skeleton.children[p].len() > 1);
     let can_start = |&joint: &usize| has_sibling(joint) && !skeleton.children[joint].is_empty();
@@ -92,7 +103,7 @@ fn pairs(skeleton: &Skeleton) -> Vec<Pair> {
     for (index, first) in chains.iter().enumerate() {
         let siblings = |other: &&Vec<usize>| skeleton.parent(other[0]) == skeleton.parent(first[0]);
         let others = chains[index + 1..].iter().filter(siblings);
-        pairs.extend(others.filter_map(|second| limbs_along(skeleton, [first, second])));
+        pairs.extend(others.filter_map(|second| limbs_in(skeleton, [first, second])));
     }
     pairs.sort_by(|a, b| b.length(skeleton).total_cmp(&a.length(skeleton)));
     pairs.truncate(BRANCHES);
@@ -136,6 +147,21 @@ fn limbs_along(skeleton: &Skeleton, chains: [&[usize]; 2]) -> Option<Pair> {
     best_by(candidates, |&(_, score)| score).map(|(pair, _)| pair)
 }
 
+/// A whole arm, and a like one that stops at the elbow, which then stands in for its end.
+fn one_handed(skeleton: &Skeleton, [long, short]: [&[usize]; 2]) -> Option<Pair> {
+    let (&[.., top, elbow], &[upper, lower, end, ..]) =
+        (short, long.get(short.len().checked_sub(2)?..)?)
+    else {
+        return None;
+    };
+    is_alike(skeleton.distance(upper, lower), skeleton.distance(top, elbow))
+        .then_some(Pair([[upper, lower, end], [top, elbow, elbow]]))
+}
+
+fn is_alike(length: f32, other: f32) -> bool {
+    (0.85..1.18).contains(&(length / other))
+}
+
 /// 1 for joints spaced evenly along a straight line, falling to 0 as they stray from that.
 fn likeness_to_one_bone(skeleton: &Skeleton, joints: &[usize]) -> f32 {
     let pieces = joints.len() - 1;
@@ -151,9 +177,8 @@ fn likeness_to_one_bone(skeleton: &Skeleton, joints: &[usize]) -> f32 {
 /// Whether both limbs have the same sensible proportions, and start apart, as collar bones do not.
 fn is_mirrored(skeleton: &Skeleton, Pair([first, second]): Pair) -> bool {
     let ([upper, lower], other) = (segments(skeleton, first), segments(skeleton, second));
-    let alike = |a: f32, b: f32| (0.85..1.18).contains(&(a / b));
-    alike(upper, other[0])
-        && alike(lower, other[1])
+    is_alike(upper, other[0])
+        && is_alike(lower, other[1])
         && (0.4..2.5).contains(&(upper / lower))
         && skeleton.distance(first[0], second[0]) > 0.15 * upper
 }

@@ -6,6 +6,7 @@
 mod feet;
 mod reader;
 mod slip;
+mod twist;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use sinew_pose::{Quat, RawClip, Track, Transform, Vec3};
 
 use self::feet::SourceFeet;
 use self::reader::Reader;
+use self::twist::{TwistJoint, twist_joints};
 use crate::body::seat;
 use crate::bone::{PerBone, Side};
 use crate::linkage::Figure;
@@ -42,6 +44,7 @@ pub struct Retargeter {
     parts: [Vec<Option<BodyPart>>; 2],
     /// Where the root rests in figure space, or the floor beneath the hips, likewise for both.
     bases: [Transform; 2],
+    twist_joints: Vec<TwistJoint>,
 }
 
 impl Retargeter {
@@ -56,6 +59,7 @@ impl Retargeter {
             leaders: Bone::ALL.map(|bone| leader(bone, source, target)),
             parts: [source, target].map(Avatar::joint_parts),
             bases: [source, target].map(base),
+            twist_joints: twist_joints(target),
         }
     }
 
@@ -74,7 +78,8 @@ impl Retargeter {
     }
 
     /// Converts a clip of the source's rig. Its name, frame rate and curves carry over, as do morph
-    /// tracks whose names the target shares. Tracks on joints that carry no bone are dropped.
+    /// tracks whose names the target shares. Tracks on joints that carry no bone are dropped, and
+    /// the target's twist joints follow its limbs.
     pub fn clip(&self, clip: &RawClip) -> Result<RawClip, Error> {
         clip.validate(self.source.rig())?;
         let parts = self.claimed_parts(clip);
@@ -111,6 +116,7 @@ impl Retargeter {
         if self.whole_pose {
             self.rest_the_others(&mut result);
         }
+        self.twist_joints.iter().for_each(|joint| joint.drive(&self.target, &mut result));
         result.validate(self.target.rig())?;
         Ok(result)
     }

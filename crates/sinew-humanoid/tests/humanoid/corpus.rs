@@ -91,3 +91,12 @@ fn a_fox_is_no_humanoid() {
         assert_eq!(error, Error::MissingBone(Bone::LeftUpperLeg));
     }
 }
+
+#[test]
+#[ignore = "needs the corpus: set SINEW_CORPUS"]
+fn a_robot_with_one_hand_is_told_which_it_lacks() {
+    let file = path("gltf/draco/BrainStem.gltf");
+    let model = load_model(file, &ImportSettings::default()).unwrap().model;
+    let error = Avatar::detect(&model.rig, &model.clips).unwrap_err();
+    assert_eq!(error, Error::MissingBone(Bone::RightHand));
+}

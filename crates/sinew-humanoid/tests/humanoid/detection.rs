@@ -102,6 +102,21 @@ fn refuses_an_animal_whatever_its_joints_are_called() {
 }
 
 #[test]
+fn a_body_that_lacks_a_hand_is_told_so() {
+    let one_handed = edited(&Person::PLAIN.rig(), |_, joint| match &*joint.name {
+        // With collar bones, an arm that stops at the elbow would still have three joints.
+        "shoulder.L" | "shoulder.R" => joint.rest.translation.x *= 6.0,
+        "upper_arm.L" | "upper_arm.R" => joint.rest.translation = Vec3::ZERO,
+        "hand.R" | "forearm_twist.R" => {
+            (joint.parent, joint.rest.translation) = (None, Vec3::splat(9.0));
+        }
+        _ => {}
+    });
+    let error = Avatar::detect(&numbered(&one_handed), &[]).unwrap_err();
+    assert_eq!(error, Error::MissingBone(Bone::RightHand));
+}
+
+#[test]
 fn corrections_come_first() {
     let rig = Person::PLAIN.rig();
     let joint = |name| rig.joint(name).ok();

@@ -94,13 +94,28 @@ fn a_partial_clip_claims_only_its_parts_unless_the_whole_pose_is_asked_for() {
 
     let partial = retargeter.clip(&clip).unwrap();
     let arm = target.joints_in(&[BodyPart::RightArm]);
-    assert!(partial.joints.len() == 4 && partial.joints.keys().all(|joint| arm.contains(joint)));
+    assert!(partial.joints.len() == 5 && partial.joints.keys().all(|joint| arm.contains(joint)));
     let moving = partial.joints.values().filter(|t| !t.rotation.as_ref().unwrap().is_constant());
     assert_eq!(moving.count(), 1);
 
     let whole = retargeter.whole_pose(true).clip(&clip).unwrap();
     assert!(target.bones().all(|(_, joint)| whole.joints.contains_key(&joint)));
     assert!(Playback::new(&target, &whole).limb_error(&Playback::new(&source, &clip)) < 0.1);
+}
+
+#[test]
+fn a_twist_joint_takes_its_share_of_the_wrists_twist() {
+    let (source, target) = (Person::PLAIN.avatar(), Person::ODD.avatar());
+    let mut clip = RawClip::new("wring", 1.0);
+    clip.joint_mut(joint(&source, "hand.L")).rotation = Some(Track::constant(turn(Vec3::X, 78.0)));
+    let pose = retarget(&clip, &source, &target).sample(target.rig(), 0.0);
+    let [hand, twist] = ["hand.L", "forearm_twist.L"].map(|name| {
+        let joint = joint(&target, name);
+        pose[joint].rotation * target.rig().joints()[joint].rest.rotation.inverse()
+    });
+    // It sits 14 cm along a forearm of 26.
+    assert!(twist.angle_to(Quat::IDENTITY.slerp(hand, 14.0 / 26.0)) < 1e-3);
+    assert!((twist.angle_to(Quat::IDENTITY).to_degrees() - 42.0).abs() < 0.1);
 }
 
 #[test]
