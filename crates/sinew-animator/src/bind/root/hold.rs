@@ -6,7 +6,10 @@ use super::path::{extent, is_raised, local, placed};
 use crate::animation::RootTrack;
 
 /// Errors below this, in radians or as a fraction of the rig's size, are not worth a key.
-const NEGLIGIBLE: f32 = 2e-5;
+const NEGLIGIBLE: f32 = 1e-4;
+
+/// How often the time between two keys may be halved to follow a curve.
+const MAX_HALVINGS: u32 = 4;
 
 /// Times closer than this many seconds are the same.
 const AN_INSTANT: f32 = 1e-5;
@@ -95,8 +98,8 @@ struct Holder<'a> {
 }
 
 impl Holder<'_> {
-    /// A key wherever the joint or one above it had one, and at the track's steps between those
-    /// where a straight line would not do.
+    /// A key wherever the joint or one above it had one, and between those where a straight
+    /// line would not do.
     fn keys(&self) -> Vec<Key> {
         let parent = self.rig.joints()[self.joint].parent;
         let unit = placed(self.rig, parent, |joint| self.rig.joints()[joint].rest)
@@ -108,13 +111,31 @@ impl Holder<'_> {
                 (keys[keys.len() - 1], self.key(time, local_on_arrival), self.key(time, local));
             let between: Vec<Key> =
                 self.steps_between(last.0, time).map(|time| self.key(time, local)).collect();
-            if !between.iter().all(|&key| is_on_line(key, [last, arriving], slack)) {
-                keys.extend(between);
+            let is_bent = !between.iter().all(|&key| is_on_line(key, [last, arriving], slack));
+            for key in between.into_iter().filter(|_| is_bent) {
+                self.bend_towards(key, slack, MAX_HALVINGS, &mut keys);
+                keys.push(key);
             }
+            self.bend_towards(arriving, slack, MAX_HALVINGS, &mut keys);
             keys.extend((arriving != leaving).then_some(arriving));
             keys.push(leaving);
         }
         keys
+    }
+
+    /// Adds the keys that are needed between the last of `keys` and `next`. Turning about a point
+    /// far from the joint swings it in an arc.
+    fn bend_towards(&self, next: Key, slack: f32, halvings: u32, keys: &mut Vec<Key>) {
+        let last = keys[keys.len() - 1];
+        if halvings == 0 || next.0 - last.0 < AN_INSTANT {
+            return;
+        }
+        let middle = self.key(0.5 * (last.0 + next.0), local);
+        if !is_on_line(middle, [last, next], slack) {
+            self.bend_towards(middle, slack, halvings - 1, keys);
+            keys.push(middle);
+            self.bend_towards(next, slack, halvings - 1, keys);
+        }
     }
 
     fn key_times(&self) -> Vec<f32> {
