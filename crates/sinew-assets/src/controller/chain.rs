@@ -94,7 +94,9 @@ impl Chain {
         for found in found {
             let keys = &found.location.0;
             let (is_logic, depth) = match keys.first() {
-                Some(Key::Name(key)) if key == "clips" || key == "import" => (false, 2),
+                Some(Key::Name(key)) if matches!(&key[..], "clips" | "import" | "avatars") => {
+                    (false, 2)
+                }
                 Some(Key::Name(key)) => (LOGIC.contains(&&key[..]), 1),
                 _ => (true, 0),
             };
@@ -119,6 +121,11 @@ impl Link {
                 *from = join(folder, path) + clip;
             }
         }
+        for path in desc.avatars.values_mut().filter_map(|avatar| avatar.like.as_mut()) {
+            *path = join(folder, path);
+        }
+        desc.avatars =
+            desc.avatars.drain(..).map(|(path, map)| (join(folder, &path), map)).collect();
         desc.import = desc.import.drain(..).map(|(path, how)| (join(folder, &path), how)).collect();
         Self { path: path.to_owned(), file }
     }
@@ -128,7 +135,7 @@ impl Link {
         let mut found = Diagnostics::default();
         for key in LOGIC.into_iter().filter(|&key| document.has(&[key.into()])) {
             let message = format!("an override takes `{key}` from its base");
-            let remedy = "move this to the base; an override gives `model`, `root_motion`, `import` and `clips`";
+            let remedy = "move this to the base; an override gives `model`, `root_motion`, `foot_correction`, `avatars`, `import` and `clips`";
             found.error("override", &Location::of(key), message, remedy);
         }
         let names: Vec<String> = base.clips.keys().cloned().chain(own_clips(base)).collect();
@@ -154,6 +161,8 @@ impl Link {
         base.allow.extend(desc.allow.iter().cloned());
         base.model = desc.model.clone().or(base.model.take());
         base.root_motion = desc.root_motion.clone().or(base.root_motion.take());
+        base.foot_correction = desc.foot_correction.or(base.foot_correction);
+        base.avatars.extend(desc.avatars.clone());
         base.import.extend(desc.import.clone());
     }
 }

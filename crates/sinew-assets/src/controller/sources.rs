@@ -57,10 +57,17 @@ impl<'a> Sources<'a> {
                 unread.push(at);
             }
         }
+        for (path, like) in
+            desc.avatars.iter().filter_map(|(path, map)| Some((path, map.like.as_ref()?)))
+        {
+            let at = Location::of("avatars").at(path).at("like");
+            unread.extend(self.open(like, &at).is_none().then_some(at));
+        }
         let bound_to = model.clone().or_else(no_model)?;
         let others = self.read.iter().filter(|(path, _)| Some(*path) != desc.model.as_ref());
-        let binder = others.fold(Binder::new(&bound_to.model), |binder, (path, file)| match file {
-            Some(file) => binder.source(path, &file.model),
+        let binder = with_bones(Binder::new(&bound_to.model), "", &bound_to);
+        let binder = others.fold(binder, |binder, (path, file)| match file {
+            Some(file) => with_bones(binder.source(path, &file.model), path, file),
             None => binder,
         });
         let bound = binder.bind(&desc);
@@ -148,6 +155,11 @@ impl<'a> Sources<'a> {
     }
 }
 
+/// Passes on the humanoid bones that a file states.
+fn with_bones<'a>(binder: Binder<'a>, path: &str, file: &'a Imported) -> Binder<'a> {
+    file.humanoid.iter().fold(binder, |binder, bones| binder.bones(path, bones))
+}
+
 pub(super) fn add_unreadable(found: &mut Diagnostics, at: &Location, error: Error) {
     let problem = Problem::from(error);
     found.error(problem.code, at, format!("{}: {}", problem.file, problem.message), problem.remedy);
@@ -163,7 +175,12 @@ fn clip_files(desc: &ControllerDesc) -> impl Iterator<Item = (Location, &str)> {
 
 /// Whether the value there can only be judged with the model at hand.
 fn needs_model(at: &Location) -> bool {
-    let is_about_model = |key: &str| matches!(key, "clips" | "mask" | "play" | "root_motion");
+    let is_about_model = |key: &str| {
+        matches!(
+            key,
+            "clips" | "mask" | "play" | "root_motion" | "avatars" | "mirror" | "mirror_by"
+        )
+    };
     at.0.iter().any(|key| matches!(key, Key::Name(key) if is_about_model(key)))
 }
 

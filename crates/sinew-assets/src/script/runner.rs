@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use sinew_animator::{Animator, Controller, EventKind, Step};
+use sinew_animator::{Animator, Controller, EventKind, RootMotion, Step};
 use sinew_pose::{Pose, Quat, Transform, Vec3};
 
 use super::expect::Tally;
@@ -19,6 +19,7 @@ pub struct Runner<'a> {
     done: u64,
     total: u64,
     is_over: bool,
+    is_in_place: bool,
     /// Root motion so far, summed in doubles so that a long run keeps its precision.
     position: [f64; 3],
     yaw: f64,
@@ -54,6 +55,7 @@ impl<'a> Runner<'a> {
             done: 0,
             total: ticks_in(seconds, fps),
             is_over: false,
+            is_in_place: false,
             position: [0.0; 3],
             yaw: 0.0,
             fired: Tally::new(),
@@ -98,7 +100,7 @@ impl<'a> Runner<'a> {
         let dt = self.time() - self.animator.clock();
         self.animator.advance(dt as f32, &mut self.step)?;
 
-        let motion = self.step.root_motion();
+        let motion = if self.is_in_place { RootMotion::NONE } else { self.step.root_motion() };
         let moved = self.root().rotation * motion.translation;
         self.position
             .iter_mut()
@@ -149,6 +151,11 @@ impl<'a> Runner<'a> {
     /// Asks later ticks for [verdicts](Step::verdicts).
     pub fn explain(&mut self, explain: bool) {
         self.step.explain(explain);
+    }
+
+    /// Leaves the character where it is in later ticks, whose steps still have their root motion.
+    pub fn stay_in_place(&mut self, is_in_place: bool) {
+        self.is_in_place = is_in_place;
     }
 
     /// Computes the pose of the latest tick.

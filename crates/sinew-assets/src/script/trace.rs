@@ -19,8 +19,16 @@ pub struct Trace<'a> {
     sprites: IndexMap<&'a str, &'a str>,
     #[serde(serialize_with = "position_and_rotation")]
     root: Transform,
+    root_motion: MotionTrace,
     #[serde(skip_serializing_if = "Option::is_none")]
     nodes: Option<IndexMap<String, [f32; 3]>>,
+}
+
+#[derive(Debug, Serialize)]
+struct MotionTrace {
+    translation: [f32; 3],
+    yaw: f32,
+    gravity_weight: f32,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,6 +77,11 @@ impl<'a> Trace<'a> {
             curves: step.curves().collect(),
             sprites: IndexMap::new(),
             root: runner.root(),
+            root_motion: MotionTrace {
+                translation: step.root_motion().translation.into(),
+                yaw: step.root_motion().yaw,
+                gravity_weight: step.gravity_weight(),
+            },
             nodes: None,
         }
     }

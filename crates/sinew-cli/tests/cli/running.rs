@@ -32,6 +32,17 @@ fn the_demo_idles_walks_runs_jumps_and_waves_while_it_walks() {
 }
 
 #[test]
+fn a_run_in_place_hands_over_its_root_motion_and_stays_put() {
+    let run = "run mannequin.toml --script demo.toml --seconds 3 --trace -";
+    let [moved, still] =
+        ["", " --in-place"].map(|flag| Project::new().json_lines(&format!("{run}{flag}")));
+    let handed = still.iter().map(|line| line["root_motion"]["translation"][2].as_f64().unwrap());
+    assert_close(&json!(handed.sum::<f64>()), &moved[179]["root"]["position"][2], 1e-3);
+    assert!(moved[179]["root"]["position"][2].as_f64().unwrap() > 1.0);
+    assert_eq!(still[179]["root"]["position"], json!([0.0, 0.0, 0.0]));
+}
+
+#[test]
 fn pictures_play_in_real_time_whatever_the_tick_rate() {
     let project = Project::new();
     for fps in [7, 144] {

@@ -41,6 +41,9 @@ pub(crate) struct Run {
     /// Add every named node's world position to the trace
     #[arg(long, requires = "trace")]
     nodes: bool,
+    /// Leave the character at the origin; the trace still has each tick's root motion
+    #[arg(long)]
+    in_place: bool,
     /// Say why a transition did not fire, on one tick or over the run; FROM may be `Any`
     #[arg(long, value_name = "FROM->TO[@TICK]", value_parser = Question::parse)]
     why_not: Option<Question>,
@@ -91,6 +94,7 @@ impl Run {
             )?;
         }
         let mut runner = Runner::new(&character, &script, self.fps, self.seconds)?;
+        runner.stay_in_place(self.in_place);
         runner.explain(self.why_not.is_some());
         if let late @ 1.. = runner.unreached_expectations() {
             console::warning(format!(
