@@ -1,7 +1,8 @@
 //! Times Sinew's per-frame work on one thread, and prints ratios from within the one run.
 //!
 //! With no arguments it runs every group; a word runs the groups whose titles contain it.
-//! `clips FILE...` reports on compressing those files' clips instead.
+//! `clips FILE...` reports on compressing those files' clips instead, and `retarget FILE...` on
+//! retargeting them.
 
 #[cfg(feature = "bevy")]
 mod bevy;
@@ -9,7 +10,11 @@ mod blending;
 mod compression;
 mod controller;
 mod kernels;
+<<<<<<< HEAD
 mod player;
+=======
+mod retargeting;
+>>>>>>> d690c92 (Test, time and document retargeting, mirroring and root motion)
 mod scene;
 mod timing;
 
@@ -31,8 +36,12 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Layered", blending::layered),
     ("Locomotion with a controller", controller::locomotion),
     ("Advance alone", controller::advance),
+<<<<<<< HEAD
     ("Player, locomotion", player::locomotion),
     ("Player, layered", player::layered),
+=======
+    ("Retargeted", retargeting::per_frame),
+>>>>>>> d690c92 (Test, time and document retargeting, mirroring and root motion)
     ("Least flattering", blending::least_flattering),
 ];
 
@@ -40,6 +49,9 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.split_first() {
         Some((command, files)) if command == "clips" => compression::report(files),
+        Some((command, files)) if command == "retarget" && !files.is_empty() => {
+            retargeting::report(files)
+        }
         _ => run_groups(&arguments.join(" ").to_lowercase()),
     };
     outcome.map_or_else(

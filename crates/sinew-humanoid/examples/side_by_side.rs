@@ -1,7 +1,7 @@
 //! Plays one humanoid's clip beside its retargeted copies, as a contact sheet.
 //!
 //! ```sh
-//! cargo run -p sinew-humanoid --example retarget -- out.png SOURCE CLIP TARGET...
+//! cargo run -p sinew-humanoid --example side_by_side -- out.png SOURCE CLIP TARGET...
 //! ```
 
 use std::error::Error;

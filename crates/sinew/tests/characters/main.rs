@@ -1,0 +1,9 @@
+//! Whole characters, through the facade.
+#![cfg(feature = "builtin")]
+
+mod corpus;
+mod extraction;
+mod mirroring;
+mod retargeting;
+mod stage;
+mod travel;
