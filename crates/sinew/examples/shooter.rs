@@ -8,6 +8,7 @@ const CLIPS: &str = r##"
 format = 1
 model = "mannequin.glb"
 root_motion = "Root"
+allow = ["unused-clip"]
 layers = [{ name = "Unused" }]
 
 [clips]
