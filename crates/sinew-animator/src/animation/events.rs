@@ -171,12 +171,16 @@ impl AnimationData {
         self.set_windows(open, 0, EventKind::Interrupted, origin, events);
     }
 
-    /// Whether a window with that name hash is in `set`.
-    pub(crate) fn has_window(&self, set: WindowSet, hash: i32) -> bool {
-        self.windows
-            .iter()
-            .enumerate()
-            .any(|(i, window)| set >> i & 1 == 1 && window.data.hash == hash)
+    /// Whether `span` ends inside a window with that name hash, or steps right over one.
+    pub(crate) fn reaches_window(&self, span: Span, playback: Playback, hash: i32) -> bool {
+        let mut reached = self.windows_at(span.to, playback, true);
+        span.passes(&self.marks, playback, |mark| {
+            if let &Mark::Edge { window, is_start } = mark {
+                reached |= WindowSet::from(is_start != playback.backwards) << window;
+            }
+        });
+        let mut windows = self.windows.iter().enumerate();
+        windows.any(|(index, window)| reached >> index & 1 == 1 && window.data.hash == hash)
     }
 
     /// The windows that `time` is inside. Their edges are left to [`Span::passes`]: they count

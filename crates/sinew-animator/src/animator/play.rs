@@ -230,7 +230,7 @@ impl<'a> Update<'a> {
             let leaf = &self.graph.leaves[self.view(machine).voices(side)[place].leaf as usize];
             let (animation, (span, playback)) =
                 (self.graph.animation(leaf), self.playhead(machine, side, span).through(leaf));
-            animation.has_window(animation.windows_at(span.to, playback, true), hash)
+            animation.reaches_window(span, playback, hash)
         })
     }
 

@@ -175,3 +175,9 @@ fn a_transition_can_wait_for_a_window() {
     assert_eq!(a.tick(0.1).state(), "A>B");
     assert_eq!(a.events(), "+hit -hit +cancel !cancel");
 }
+
+#[test]
+fn a_long_frame_cannot_skip_a_required_window() {
+    assert_eq!(attack().trigger("go").tick(0.5).tick(0.7).state(), "A>B");
+    assert_eq!(attack().tick(1.2).trigger("go").tick(0.1).state(), "A");
+}
