@@ -2,7 +2,7 @@
 
 use sinew_animator::desc::ControllerDesc;
 use sinew_animator::{Animator, Binder, Controller, Crowd, Parameter, Step, Switch, Trigger};
-use sinew_pose::Pose;
+use sinew_pose::{Affine, Plan, Pose};
 
 use crate::Result;
 use crate::scene::{CHARACTERS, STEP, Scene};
@@ -37,6 +37,22 @@ pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     group.add("evaluate alone, crowd", CHARACTERS, crowd, Crowd::evaluate);
 }
 
+/// The same for a crowd, on one thread and on all.
+pub(crate) fn threads<'a>(scene: &'a Scene, group: &mut Group<'a>) {
+    let mut crowd = walking_crowd(scene).expect("the controller suits the mannequin");
+    for index in 0..9 * CHARACTERS {
+        crowd.push(crowd.animators()[index].clone()).expect("a clone has the same rig");
+    }
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    group.note(format!("{} characters, up to {threads} threads", crowd.len()));
+    group.add("one thread", crowd.len(), crowd.clone(), |crowd| {
+        crowd.update(STEP).expect("the step is finite");
+    });
+    group.add("all threads", crowd.len(), crowd, |crowd| {
+        crowd.par_update(STEP).expect("the step is finite");
+    });
+}
+
 /// `advance` alone, for two layers, with the game setting parameters.
 pub(crate) fn advance<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     for (name, idle_states) in [("two layers", 0), ("with 500 more states", 500)] {
@@ -60,8 +76,30 @@ pub(crate) fn walking_crowd(scene: &Scene) -> Result<Crowd> {
         animator.set(controller.float("running")?, run / (walk + run))?;
         animator.switch(Switch::to(controller.state("Move")?).at_normalized(walker.phase))?;
     }
-    crowd.advance(0.0)?;
+    crowd.update(0.0)?;
+    let gap = gap_to_plans(scene, &crowd);
+    assert!(gap < 5e-4, "the controller's poses are {gap} m from the other contenders'");
     Ok(crowd)
+}
+
+/// The furthest that the crowd puts any joint from where the scene's Plans do, in metres.
+/// The controller takes the root's travel out, so both are measured from the root.
+fn gap_to_plans(scene: &Scene, crowd: &Crowd) -> f32 {
+    let (mut pose, mut plan, mut gap) = (Pose::new(scene.library.rig()), Plan::new(), 0_f32);
+    let rig = &scene.model.rig;
+    let place = |matrices: &[Affine], joint| {
+        let root = rig.lineage(joint).last().unwrap_or(joint);
+        matrices[joint].translation() - matrices[root].translation()
+    };
+    for (character, &walker) in scene.walkers.iter().enumerate() {
+        scene.locomotion(walker, plan.clear());
+        pose.evaluate(&scene.library, &plan);
+        let (found, expected) = (crowd.model_matrices(character), pose.model_matrices());
+        for joint in 0..scene.joints() {
+            gap = gap.max(place(found, joint).distance(place(&expected, joint)));
+        }
+    }
+    gap
 }
 
 /// Heroes who each jump every 10 seconds and wave every 7, at different moments.

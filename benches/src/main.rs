@@ -1,4 +1,4 @@
-//! Times Sinew's per-frame work on one thread, and prints ratios from within the one run.
+//! Times Sinew's per-frame work, and prints ratios from within the one run.
 //!
 //! With no arguments it runs every group; a word runs the groups whose titles contain it.
 //! `clips FILE...` reports on compressing those files' clips instead, and `retarget FILE...` on
@@ -10,11 +10,8 @@ mod blending;
 mod compression;
 mod controller;
 mod kernels;
-<<<<<<< HEAD
 mod player;
-=======
 mod retargeting;
->>>>>>> d690c92 (Test, time and document retargeting, mirroring and root motion)
 mod scene;
 mod timing;
 
@@ -36,12 +33,10 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Layered", blending::layered),
     ("Locomotion with a controller", controller::locomotion),
     ("Advance alone", controller::advance),
-<<<<<<< HEAD
     ("Player, locomotion", player::locomotion),
     ("Player, layered", player::layered),
-=======
     ("Retargeted", retargeting::per_frame),
->>>>>>> d690c92 (Test, time and document retargeting, mirroring and root motion)
+    ("Threads", controller::threads),
     ("Least flattering", blending::least_flattering),
 ];
 
@@ -73,11 +68,22 @@ fn run_groups(wanted: &str) -> Result<()> {
         eprintln!("warning: this is a debug build; add --release");
     }
     let scene = Scene::load()?;
-    println!("{} characters of {} joints, one thread", scene.walkers.len(), scene.joints());
+    println!("{} characters of {} joints", scene.walkers.len(), scene.joints());
     for (title, add_contenders) in chosen() {
         let mut group = Group::default();
         add_contenders(&scene, &mut group);
         group.report(title);
     }
     Ok(())
+}
+
+/// Contenders that are compared check, as they are added, that they give the same poses.
+#[test]
+fn every_group_can_be_set_up() {
+    let scene = Scene::load().unwrap();
+    for (title, add_contenders) in GROUPS {
+        let mut group = Group::default();
+        add_contenders(&scene, &mut group);
+        assert!(group.warm_up() > 0, "`{title}` has no contenders");
+    }
 }

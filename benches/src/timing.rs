@@ -42,8 +42,15 @@ impl<'a> Group<'a> {
         self.notes.push(note);
     }
 
+    /// Runs one untimed frame of each contender, and returns how many there are.
+    pub(crate) fn warm_up(&mut self) -> usize {
+        self.contenders.iter_mut().for_each(|contender| (contender.frame)());
+        self.contenders.len()
+    }
+
     /// Prints each contender's best frame: other work on the machine can only add time.
     pub(crate) fn report(mut self, title: &str) {
+        self.warm_up();
         let (start, mut rounds) = (Instant::now(), 0);
         while rounds < MIN_ROUNDS || start.elapsed() < MIN_TIME {
             self.contenders.iter_mut().for_each(Contender::take_turn);

@@ -116,6 +116,14 @@ impl Span {
         }
     }
 
+    /// False only if [`Span::passes`] would visit nothing, however the clip is playing.
+    #[inline]
+    pub(crate) fn may_pass<T>(self, marks: &[(Cycles, T)]) -> bool {
+        let (low, high) = (self.from.min(self.to) - SLACK, self.from.max(self.to) + SLACK);
+        let ahead = |phase: Cycles| Cycles(phase.fraction().wrapping_sub(low.fraction()).into());
+        marks.iter().any(|&(phase, _)| ahead(phase) <= high - low)
+    }
+
     /// Calls `visit` for each of `marks`, which are sorted by phase, each time that it is passed,
     /// in order. `from` itself counts only on `entering`.
     #[inline]

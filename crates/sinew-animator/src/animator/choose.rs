@@ -93,7 +93,7 @@ impl Update<'_> {
         is_it && !self.graph.layers[machine].logic.any_state.contains(&transition)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn test(
         &self,
         machine: usize,

@@ -85,6 +85,12 @@ impl Side {
         Self { state, duration: 1.0, is_entering: true, ..Self::default() }
     }
 
+    /// Loops per second at `speed`.
+    #[inline]
+    pub(super) fn pace(&self, speed: f32) -> f64 {
+        f64::from(speed) / f64::from(self.duration)
+    }
+
     /// The seconds that one loop takes at `speed`; at speed 1 if it stands still.
     #[inline]
     pub(super) fn length(&self, speed: f32) -> f32 {

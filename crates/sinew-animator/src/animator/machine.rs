@@ -42,7 +42,40 @@ enum Linger {
 }
 
 impl Update<'_> {
+    #[inline(always)]
     pub(super) fn run_machine(&mut self, machine: usize) {
+        let layer = &self.layers[machine];
+        let is_settled =
+            layer.fade.is_none() && layer.request.is_none() && self.comeback(machine).is_none();
+        if !(is_settled && self.step.verdicts.is_none() && self.carry_on(machine)) {
+            self.run_changing(machine);
+        }
+    }
+
+    /// A short cut for the commonest update, in which one state plays on. If a transition is due
+    /// instead, it lets no time pass and returns false.
+    #[inline(always)]
+    fn carry_on(&mut self, machine: usize) -> bool {
+        let logic = &*self.graph.layers[machine].logic;
+        self.weigh(machine, FROM);
+        let side = &self.layers[machine].sides[FROM];
+        let (state, from) = (logic.state(side.state), side.time.rebased());
+        let pace = side.pace(state.rate(self.numbers));
+        let span = Span { from, to: from + Cycles::new(pace * f64::from(self.dt)) };
+        for list in [&logic.any_state, &state.transitions] {
+            for transition in &logic.transitions[list.clone()] {
+                if self.test(machine, transition, FROM, span).is_ok() {
+                    return false;
+                }
+            }
+        }
+        self.layers[machine].sides[FROM].time = span.to;
+        self.play(machine, FROM, Stride { span, travel_from: from, fires: true });
+        true
+    }
+
+    #[inline(never)]
+    fn run_changing(&mut self, machine: usize) {
         let request = self.layers[machine].request.take().or_else(|| self.comeback(machine));
         let mut spans = self.pass_time(machine);
         let is_ending = self.layers[machine].fade.is_some_and(|fade| fade.progress >= 1.0);
@@ -87,11 +120,9 @@ impl Update<'_> {
         }
         let layer = &mut self.layers[machine];
         let rate = |side: &Side| logic.state(side.state).rate(self.numbers);
-        // Loops per second.
-        let mut paces =
-            [f64::from(rate(&layer.sides[FROM])) / f64::from(layer.sides[FROM].duration), 0.0];
+        let mut paces = [layer.sides[FROM].pace(rate(&layer.sides[FROM])), 0.0];
         if let Some(fade) = &mut layer.fade {
-            paces[TO] = f64::from(rate(&layer.sides[TO])) / f64::from(layer.sides[TO].duration);
+            paces[TO] = layer.sides[TO].pace(rate(&layer.sides[TO]));
             let is_synced = logic
                 .transitions
                 .get(fade.transition as usize)

@@ -49,7 +49,7 @@ impl Playhead<'_> {
 
 impl<'a> Update<'a> {
     /// Works out which clips a side blends, in every layer that shows it, and so its duration.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(&mut self, machine: usize, side: usize) {
         let state = self.layers[machine].sides[side].state;
         let mut duration = 0.0;
@@ -67,7 +67,7 @@ impl<'a> Update<'a> {
     }
 
     /// Returns the duration of the layer's own blend, unless it plays nothing.
-    #[inline]
+    #[inline(always)]
     fn weigh_view(&mut self, index: usize, side: usize, state: u16) -> Option<f32> {
         let layer = &self.graph.layers[index];
         let voices = &mut self.voices[layer.voices[side].clone()];
@@ -97,7 +97,7 @@ impl<'a> Update<'a> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn play(&mut self, machine: usize, side: usize, stride: Stride) {
         let playhead = self.playhead(machine, side, stride.span);
         let playing = &mut self.layers[machine].sides[side];
@@ -107,14 +107,14 @@ impl<'a> Update<'a> {
         }
         let travel_from = playhead.state.time_by.is_none().then_some(stride.travel_from);
         for &index in &self.graph.layers[machine].views {
-            let has_marks = self.place_voices(index, side, &playhead, travel_from);
-            if stride.fires && (has_marks || self.layers[index].sides[side].windows != 0) {
+            let may_fire = self.place_voices(index, side, &playhead, travel_from);
+            if stride.fires && (may_fire || self.layers[index].sides[side].windows != 0) {
                 self.fire(index, side, &playhead);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn playhead(&self, machine: usize, side: usize, span: Span) -> Playhead<'a> {
         let playing = &self.layers[machine].sides[side];
         let state = self.graph.layers[machine].logic.state(playing.state);
@@ -130,8 +130,8 @@ impl<'a> Update<'a> {
         }
     }
 
-    /// Sets each voice's phase and sums their root motion. Returns whether any has events or windows.
-    #[inline]
+    /// Sets each voice's phase and sums their root motion. Returns whether any may fire.
+    #[inline(always)]
     fn place_voices(
         &mut self,
         index: usize,
@@ -140,7 +140,7 @@ impl<'a> Update<'a> {
         travel_from: Option<Cycles>,
     ) -> bool {
         let layer = &self.graph.layers[index];
-        let (mut motion, mut has_marks) = (WeightedMotion::default(), false);
+        let (mut motion, mut may_fire) = (WeightedMotion::default(), false);
         for voice in
             &mut self.voices[layer.voices[side].start..][..self.layers[index].counts[side].into()]
         {
@@ -148,7 +148,10 @@ impl<'a> Update<'a> {
             let (animation, to) =
                 (self.graph.animation(leaf), playhead.clip_time(leaf, playhead.span.to));
             voice.phase = to.phase(leaf.is_looping);
-            has_marks |= !animation.marks.is_empty();
+            if !animation.marks.is_empty() {
+                let span = Span { from: playhead.clip_time(leaf, playhead.span.from), to };
+                may_fire |= !animation.windows.is_empty() || span.may_pass(&animation.marks);
+            }
             if let Some(root) = animation.root.as_ref().filter(|_| layer.root_weight > 0.0) {
                 let from = travel_from.map_or(to, |from| playhead.clip_time(leaf, from));
                 motion = motion.plus(
@@ -158,9 +161,10 @@ impl<'a> Update<'a> {
             }
         }
         self.step.scratch.motions[index][side] = motion;
-        has_marks
+        may_fire
     }
 
+    #[inline(never)]
     fn fire(&mut self, index: usize, side: usize, playhead: &Playhead) {
         let (graph, view) = (self.graph, self.view(index));
         let (share, mut own) = (view.shares()[side], view.own.sides[side]);

@@ -129,7 +129,7 @@ impl<'a> Update<'a> {
     }
 
     /// A layer's root motion in this update, with both sides at their shares.
-    #[inline]
+    #[inline(always)]
     pub(super) fn layer_motion(&self, index: usize) -> WeightedMotion {
         let motions = &self.step.scratch.motions[index];
         if self.view(index).machine.fade.is_none() {
