@@ -1,14 +1,17 @@
 //! Times Sinew's per-frame work, and prints ratios from within the one run.
 //!
 //! With no arguments it runs every group; a word runs the groups whose titles contain it.
-//! `clips FILE...` reports on compressing those files' clips instead, and `retarget FILE...` on
-//! retargeting them.
+//! `clips FILE...` reports on compressing those files' clips instead, `retarget FILE...` on
+//! retargeting them, `cooked FILE...` on cooking and loading them, and
+//! `import` on how importing grows with a file's size.
 
 #[cfg(feature = "bevy")]
 mod bevy;
 mod blending;
 mod compression;
 mod controller;
+mod cooking;
+mod importing;
 mod kernels;
 mod player;
 mod retargeting;
@@ -47,6 +50,8 @@ fn main() -> ExitCode {
         Some((command, files)) if command == "retarget" && !files.is_empty() => {
             retargeting::report(files)
         }
+        Some((command, files)) if command == "cooked" => cooking::report(files),
+        Some((command, files)) if command == "import" => importing::report(files),
         _ => run_groups(&arguments.join(" ").to_lowercase()),
     };
     outcome.map_or_else(

@@ -19,6 +19,7 @@ mod error;
 mod graph;
 mod lint;
 mod parameters;
+pub mod parts;
 mod player;
 mod recorder;
 mod sprites;

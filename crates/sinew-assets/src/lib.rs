@@ -24,6 +24,8 @@
 mod bvh;
 #[cfg(feature = "controller")]
 pub mod controller;
+#[cfg(feature = "cooked")]
+pub mod cooked;
 #[cfg(feature = "controller")]
 mod document;
 mod error;

@@ -21,6 +21,11 @@ impl Joint {
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
         Self { name: name.into(), parent, rest }
     }
+
+    /// Its name without any namespace: `Hips`, from `mixamorig:Hips` or `Armature|Hips`.
+    pub fn bare_name(&self) -> &str {
+        self.name.rsplit([':', '|']).next().unwrap_or(&self.name)
+    }
 }
 
 /// The weight of one morph target (blend shape), which is posed along with the joints.

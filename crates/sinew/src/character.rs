@@ -16,6 +16,7 @@ pub struct Character {
 }
 
 /// Loads a controller's file with its model and clips, or reports every error in them.
+/// A cooked file, which is known by its content, needs no other.
 ///
 /// A [`Loader`] can also change the model or the import settings; its result converts to a
 /// [`Character`].

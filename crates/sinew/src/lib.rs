@@ -27,6 +27,7 @@
 //! |---|---|---|
 //! | `gltf`, `draco`, `meshopt`, `bvh` | yes | Those formats |
 //! | `fbx` | yes | FBX, which needs a C compiler |
+//! | `cooked` | yes | Cooked files, which need no other feature |
 //! | `builtin` | yes | A character to try things on |
 //! | `rayon` | no | Crowds on rayon's threads |
 

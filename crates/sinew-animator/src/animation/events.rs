@@ -30,7 +30,7 @@ pub struct Event {
     weight: f32,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct EventData {
     pub name: String,
     pub hash: i32,
@@ -38,6 +38,13 @@ pub(crate) struct EventData {
     pub float: Option<f32>,
     pub int: Option<i32>,
     pub asset: Option<String>,
+}
+
+impl EventData {
+    /// An event that carries nothing.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), hash: crate::name_hash(name), ..Self::default() }
+    }
 }
 
 impl Event {

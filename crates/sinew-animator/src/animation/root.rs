@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sinew_pose::{Quat, Transform, Vec3};
 
+use crate::parts::RootParts;
 use crate::time::Span;
 
 /// A move and a turn, in the frame that the character had before them.
@@ -160,6 +161,11 @@ impl RootTrack {
             yaw: -yaw,
         };
         Self::new(self.places.iter().map(mirror).collect(), self.lifts)
+    }
+
+    pub(crate) fn to_parts(&self) -> RootParts {
+        let Self { places, lifts } = self;
+        RootParts { places: places.to_vec(), lifts: *lifts }
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use sinew_pose::{Curve, CurveKey, Extrapolation, RawClip};
 use crate::animation::{EventData, Mark, NamedCurve, Window, WindowSet};
 use crate::desc::{ClipDesc, CurveDesc, CurveShape, CurveWrap, EventDesc, Value};
 use crate::time::{Cycles, Span};
-use crate::{Diagnostics, Location, name_hash};
+use crate::{Diagnostics, Location};
 
 /// People round a clip's duration when they write a time at its end, by up to this many seconds.
 pub(super) const ROUNDING: f32 = 0.005;
@@ -69,14 +69,13 @@ pub(super) fn marks(
         }
         let edge = |is_start| Mark::Edge { window: index as u8, is_start };
         marks.extend([(from, edge(true)), (to, edge(false))]);
-        windows.push(Window { data: Arc::new(named(&window.name)), span: Span { from, to } });
+        windows.push(Window {
+            data: Arc::new(EventData::named(&window.name)),
+            span: Span { from, to },
+        });
     }
     Mark::sort(&mut marks);
     (marks, windows)
-}
-
-fn named(name: &str) -> EventData {
-    EventData { name: name.to_owned(), hash: name_hash(name), ..EventData::default() }
 }
 
 fn event_data(event: &EventDesc, at: &Location, diagnostics: &mut Diagnostics) -> Arc<EventData> {
@@ -84,7 +83,7 @@ fn event_data(event: &EventDesc, at: &Location, diagnostics: &mut Diagnostics) -
         float: event.float,
         int: event.int,
         asset: event.asset.clone(),
-        ..named(&event.name)
+        ..EventData::named(&event.name)
     };
     match &event.value {
         None => {}

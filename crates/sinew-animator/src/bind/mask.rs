@@ -11,7 +11,7 @@ use crate::{Diagnostics, Location};
 
 /// What binding found out about a rig, so that compiling a controller needs no avatar.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Anatomy {
+pub struct Anatomy {
     /// The joint that a mask must let through for root motion to pass.
     pub root: Option<usize>,
     /// The joints in each of [`BodyPart::ALL`]; empty unless a mask needs them.

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
 
-pub(crate) use mask::Anatomy;
+pub use mask::Anatomy;
 
 use crate::animation::{Animation, AnimationData};
 use crate::desc::{ClipDesc, ControllerDesc};
@@ -78,7 +78,7 @@ impl<'a> Binder<'a> {
         }
 
         let twins = preparer.twins(&prepared, |name| uses.is_mirrored(name), uses.first_mirror());
-        let anatomy = preparer.anatomy;
+        let anatomy = preparer.finish();
         for (name, clip) in prepared.iter().filter(|(name, _)| uses.is_additive(name)) {
             lint::still_additive(desc, name, &clip.raw, &clip.at, &mut diagnostics);
         }
@@ -122,6 +122,7 @@ impl<'a> Binder<'a> {
         let all = IndexMap::from([(name.to_owned(), preparer.prepare(name, clip, at.clone()))]);
         let mirrors = controller.graph().leaves.iter().any(|leaf| leaf.is_mirrored);
         let twins = mirrors.then(|| preparer.twins(&all, |_| true, &at));
+        preparer.finish();
         let compressor = Compressor {
             rig: controller.rig(),
             tolerance: Tolerance::for_model(self.model),

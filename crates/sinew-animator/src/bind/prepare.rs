@@ -6,7 +6,7 @@ use sinew_pose::{RawClip, Vec3};
 
 use super::avatars::{Avatars, MODEL};
 use super::root::{self, Extraction, Followed};
-use super::transfer::{self, Retargeted};
+use super::transfer::{self, Retargeted, Unbound};
 use super::{Anatomy, Binder, annotations, edit, mirror};
 use crate::animation::{NamedCurve, RootTrack};
 use crate::desc::{ClipDesc, ControllerDesc, RootPartDesc, RootReference};
@@ -27,7 +27,8 @@ pub(super) struct Preparer<'a> {
     avatars: Avatars<'a>,
     followed: Option<Followed>,
     desc: &'a ControllerDesc,
-    pub anatomy: Anatomy,
+    anatomy: Anatomy,
+    unbound: Unbound<'a>,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -49,7 +50,13 @@ impl<'a> Preparer<'a> {
                 anatomy.learn(mask, rig, &mut avatars, &at, diagnostics);
             }
         }
-        Self { binder, avatars, followed, desc, anatomy, diagnostics }
+        Self { binder, avatars, followed, desc, anatomy, unbound: Unbound::default(), diagnostics }
+    }
+
+    /// Reports what concerns whole files, and returns what was found out about the rig.
+    pub(super) fn finish(self) -> Anatomy {
+        self.unbound.report(self.diagnostics);
+        self.anatomy
     }
 
     /// A clip whose source is at fault comes out empty, so that checking can go on.
@@ -211,13 +218,10 @@ impl<'a> Preparer<'a> {
         let Some((source, target)) =
             transfer::humanoids(file, desc.rig, avatars, &at.at("rig"), diagnostics)?
         else {
-            let clip = transfer::by_name(
-                clip,
-                &model.rig,
-                &binder.model.rig,
-                &at.at("from"),
-                diagnostics,
-            )?;
+            let (clip, unbound) = transfer::by_name(clip, &model.rig, &binder.model.rig)
+                .map_err(|error| diagnostics.refused(&at.at("from"), &error))
+                .ok()?;
+            self.unbound.add(file, at.at("from"), unbound);
             return Some((clip, None));
         };
         let retargeted = Retargeted { original: clip, source, target };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::{IndexMap, IndexSet};
 use sinew_humanoid::{Avatar, Retargeter};
 use sinew_pose::{Error, RawClip, Rig};
 
@@ -57,17 +58,43 @@ impl Retargeted {
     }
 }
 
-/// `clip`, whose indices refer to `source`, with indices into `target`.
-pub(super) fn by_name(
+/// By source file, the first clip with tracks that bind to nothing, and all such tracks' names.
+#[derive(Default)]
+pub(super) struct Unbound<'a>(IndexMap<&'a str, (Location, IndexSet<&'a str>)>);
+
+impl<'a> Unbound<'a> {
+    pub(super) fn add(&mut self, file: &'a str, at: Location, names: Vec<&'a str>) {
+        if !names.is_empty() {
+            self.0.entry(file).or_insert((at, IndexSet::new())).1.extend(names);
+        }
+    }
+
+    /// Warns once for each file, since a pack's clips mostly lack the same joints.
+    pub(super) fn report(self, diagnostics: &mut Diagnostics) {
+        const SHOWN: usize = 5;
+        for (file, (at, names)) in self.0 {
+            let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+            let mut list = shown.join(", ");
+            if names.len() > SHOWN {
+                list += &format!(" and {} more", names.len() - SHOWN);
+            }
+            let message = format!("the model has nothing for the tracks of {list} in `{file}`");
+            let remedy = "they are left out; rename them in the source, or retarget with `rig = \"humanoid\"`";
+            diagnostics.warn("unbound-tracks", &at, message, remedy);
+        }
+    }
+}
+
+/// `clip`, whose indices refer to `source`, with indices into `target`; and the names of the
+/// tracks that `target` has nothing for.
+pub(super) fn by_name<'a>(
     mut clip: RawClip,
-    source: &Rig,
+    source: &'a Rig,
     target: &Rig,
-    at: &Location,
-    diagnostics: &mut Diagnostics,
-) -> Option<RawClip> {
+) -> Result<(RawClip, Vec<&'a str>), Error> {
     let (matcher, mut unbound) = (Matcher::new(source, target), Vec::new());
     for (joint, tracks) in std::mem::take(&mut clip.joints) {
-        match matcher.joint(joint).map_err(|error| diagnostics.refused(at, &error)).ok()? {
+        match matcher.joint(joint)? {
             Some(joint) => _ = clip.joints.insert(joint, tracks),
             None => unbound.push(source.joints()[joint].name.as_str()),
         }
@@ -77,19 +104,7 @@ pub(super) fn by_name(
         unbound.extend(found.is_empty().then_some(source.morphs()[morph].name.as_str()));
         clip.morphs.extend(found.into_iter().map(|morph| (morph, track.clone())));
     }
-    if !unbound.is_empty() {
-        let shown: Vec<String> = unbound.iter().take(5).map(|name| format!("`{name}`")).collect();
-        let more = if unbound.len() > 5 {
-            format!(" and {} more", unbound.len() - 5)
-        } else {
-            String::new()
-        };
-        let message = format!("the model has nothing for the tracks of {}{more}", shown.join(", "));
-        let remedy =
-            "they are left out; rename them in the source, or retarget with `rig = \"humanoid\"`";
-        diagnostics.warn("unbound-tracks", at, message, remedy);
-    }
-    Some(clip)
+    Ok((clip, unbound))
 }
 
 pub(super) struct Matcher<'a> {
@@ -105,7 +120,7 @@ impl<'a> Matcher<'a> {
         for (index, joint) in
             target.joints().iter().enumerate().filter(|(_, joint)| !joint.name.is_empty())
         {
-            by_name.entry(bare(&joint.name)).or_default().push(index);
+            by_name.entry(joint.bare_name()).or_default().push(index);
         }
         Self { source, target, by_name }
     }
@@ -113,14 +128,16 @@ impl<'a> Matcher<'a> {
     /// The target's joint of the same name; among several, the one whose path agrees furthest.
     pub(super) fn joint(&self, joint: usize) -> Result<Option<usize>, Error> {
         let name = &self.source.joints()[joint].name;
-        let candidates = self.by_name.get(bare(name)).map_or(&[][..], Vec::as_slice);
+        let candidates = self
+            .by_name
+            .get(self.source.joints()[joint].bare_name())
+            .map_or(&[][..], Vec::as_slice);
         let likeness = |&candidate: &usize| {
             let pairs = self.source.lineage(joint).zip(self.target.lineage(candidate));
-            let names =
-                pairs.map(|(a, b)| (&self.source.joints()[a].name, &self.target.joints()[b].name));
+            let joints = pairs.map(|(a, b)| (&self.source.joints()[a], &self.target.joints()[b]));
             (
                 self.target.joints()[candidate].name == *name,
-                names.take_while(|(a, b)| bare(a) == bare(b)).count(),
+                joints.take_while(|(a, b)| a.bare_name() == b.bare_name()).count(),
             )
         };
         let best = candidates.iter().map(likeness).max();
@@ -152,9 +169,4 @@ impl<'a> Matcher<'a> {
             in_place
         }
     }
-}
-
-/// `Hips`, from `mixamorig:Hips` or `Armature|Hips`.
-fn bare(name: &str) -> &str {
-    name.rsplit([':', '|']).next().unwrap_or(name)
 }

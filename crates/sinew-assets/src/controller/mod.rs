@@ -28,7 +28,8 @@ use self::sources::Sources;
 use crate::document::{self, Document, Shape};
 use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Report, Resolver};
 
-/// Loads a controller with its bases, model and clip files, and binds it.
+/// Loads a controller with its bases, model and clip files, and binds it; or loads a cooked one,
+/// which it knows by its content.
 ///
 /// A controller is trusted as a program is: its own paths may use `..` or be absolute. The files
 /// that a model names are kept to that model's folder, as ever.
@@ -89,6 +90,9 @@ impl Loader {
     }
 
     fn bind(&self, bytes: &[u8], name: &str, files: &Files) -> Result<Loaded, Report> {
+        if bytes.starts_with(Format::COOKED) {
+            return self.read_cooked(bytes, name).map_err(|error| error.in_file(name).into());
+        }
         let mut chain = Chain::read(bytes, name, files)?;
         let mut sources = Sources::new(files, &chain, &self.settings);
         let bound = sources.bind(chain.merged(), self.model.clone());
@@ -101,6 +105,37 @@ impl Loader {
             }
             None => Err(report),
         }
+    }
+
+    #[cfg(feature = "cooked")]
+    fn read_cooked(&self, bytes: &[u8], name: &str) -> Result<Loaded, Error> {
+        use crate::{Place, Warning, WarningKind, cooked};
+        if self.model.is_some() {
+            let problem = "a cooked file cannot be put on another model";
+            return Err(Error::new(ErrorKind::Settings, problem, "cook its source for that model"));
+        }
+        let ImportSettings { limits, allow_outside_paths, .. } = self.settings;
+        let cooked::Cooked { controller, model } = cooked::read(bytes, name, &limits)?;
+        let usual = ImportSettings { limits, allow_outside_paths, ..ImportSettings::default() };
+        let ignored = (self.settings != usual).then(|| Warning {
+            kind: WarningKind::LeftOut,
+            file: name.to_owned(),
+            place: Place::File,
+            message: "import settings do nothing to a cooked file; set them before cooking".into(),
+        });
+        let mistakes = controller.warnings().iter().map(|found| {
+            let message = format!("{}: {}", found.location, found.message);
+            let mut problem = Problem::error(found.code, name, message, &found.remedy);
+            (problem.severity, problem.key) = (found.severity, found.location.to_string());
+            problem
+        });
+        let warnings = mistakes.chain(ignored.iter().map(Problem::from)).collect();
+        Ok(Loaded { controller, model: model.into(), warnings, files: Vec::new() })
+    }
+
+    #[cfg(not(feature = "cooked"))]
+    fn read_cooked(&self, _: &[u8], _: &str) -> Result<Loaded, Error> {
+        Err(Error::needs_feature("cooked files", "cooked"))
     }
 }
 

@@ -63,7 +63,7 @@ impl<'a> Sources<'a> {
             let at = Location::of("avatars").at(path).at("like");
             unread.extend(self.open(like, &at).is_none().then_some(at));
         }
-        let bound_to = model.clone().or_else(no_model)?;
+        let bound_to = self.share_scale_joints(model.clone().or_else(no_model)?);
         let others = self.read.iter().filter(|(path, _)| Some(*path) != desc.model.as_ref());
         let binder = with_bones(Binder::new(&bound_to.model), "", &bound_to);
         let binder = others.fold(binder, |binder, (path, file)| match file {
@@ -80,6 +80,16 @@ impl<'a> Sources<'a> {
         let found = bound.as_ref().map_or_else(|errors| errors, Controller::warnings);
         self.found.extend(found.iter().filter(stands).cloned());
         Some((bound.ok()?, bound_to))
+    }
+
+    /// Gives `model` and the clip files each other's [scale joints](Imported::with_scale_joints_of).
+    fn share_scale_joints(&mut self, model: Arc<Imported>) -> Arc<Imported> {
+        let joined = |own: Arc<Imported>, other: &Arc<Imported>| {
+            own.with_scale_joints_of(&other.model.rig).map_or(own, Arc::new)
+        };
+        let model = self.read.values().flatten().fold(model, joined);
+        self.read.values_mut().flatten().for_each(|file| *file = joined(file.clone(), &model));
+        model
     }
 
     /// Without a `model`, the first clip file serves as one.

@@ -5,7 +5,7 @@ use ufbx::{Node, Scene};
 
 use super::{blend, id, quat, vec3};
 use crate::Error;
-use crate::model::Import;
+use crate::model::{Import, SCALE_SUFFIX};
 
 pub(super) struct Nodes<'a> {
     pub(super) rig: Rig,
@@ -50,7 +50,7 @@ impl<'a> Nodes<'a> {
 /// Where children must not inherit a node's scale, ufbx moves that scale to a helper beside them.
 fn name(node: &Node) -> String {
     match &node.parent {
-        Some(parent) if node.is_scale_helper => format!("{}.scale", parent.element.name),
+        Some(parent) if node.is_scale_helper => format!("{}{SCALE_SUFFIX}", parent.element.name),
         _ => node.element.name.to_string(),
     }
 }

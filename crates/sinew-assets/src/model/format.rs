@@ -11,10 +11,14 @@ pub enum Format {
     Fbx,
     /// Biovision motion capture.
     Bvh,
+    /// A controller with its model, cooked for shipping.
+    Cooked,
 }
 
 impl Format {
     pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
+    /// As in PNG, the first and last bytes show up a copy that was made as text.
+    pub(crate) const COOKED: &[u8] = b"\x89SINEW\r\n";
 
     /// Recognises a model by its content; `None` for any other file.
     pub fn detect(bytes: &[u8]) -> Option<Self> {
@@ -26,6 +30,8 @@ impl Format {
         };
         if bytes.starts_with(b"glTF") {
             Some(Self::Gltf)
+        } else if bytes.starts_with(Self::COOKED) {
+            Some(Self::Cooked)
         } else if start.trim_start().starts_with('{') {
             let text = text::decode(bytes);
             ["\"asset\"", "\"accessors\""]
@@ -62,6 +68,10 @@ impl Format {
             Self::Bvh => crate::bvh::read(bytes, import),
             #[cfg(not(feature = "bvh"))]
             Self::Bvh => Err(Error::needs_feature("BVH", "bvh")),
+            #[cfg(feature = "cooked")]
+            Self::Cooked => Ok(crate::cooked::read(bytes, "", import.limits())?.model),
+            #[cfg(not(feature = "cooked"))]
+            Self::Cooked => Err(Error::needs_feature("cooked files", "cooked")),
         }
     }
 }

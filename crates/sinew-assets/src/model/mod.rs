@@ -5,6 +5,7 @@ mod edit;
 mod expression;
 mod format;
 mod import;
+mod scale_joints;
 mod settings;
 mod shading;
 mod space;
@@ -20,6 +21,7 @@ pub(crate) use edit::{collapse, curve_of};
 pub use expression::{Expression, ExpressionOverride};
 pub use format::Format;
 pub(crate) use import::Import;
+pub(crate) use scale_joints::SCALE_SUFFIX;
 pub use settings::{Attribute, Axis, ImportSettings};
 pub(crate) use shading::{tangent, unit_or};
 pub(crate) use space::rescale;
@@ -46,7 +48,8 @@ pub struct Imported {
 }
 
 impl Imported {
-    pub(crate) fn new(model: Model, format: Format) -> Self {
+    /// A model whose file said nothing else.
+    pub fn new(model: Model, format: Format) -> Self {
         let clip_starts = vec![0.0; model.clips.len()];
         Self { model, format, warnings: vec![], clip_starts, humanoid: None, expressions: vec![] }
     }

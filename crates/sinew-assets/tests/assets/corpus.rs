@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sinew_assets::{Axis, Format, Imported, WarningKind, load_model};
+use sinew_assets::controller::{Loaded, Loader};
+use sinew_assets::{Axis, FolderResolver, Format, Imported, WarningKind, load_model};
 use sinew_pose::{Bounds, Model, Vec3};
 
+use crate::clip_files;
 use crate::support::*;
 
 /// As a fraction of a model's size.
@@ -193,6 +195,49 @@ fn every_fbx_vertex_lies_where_its_authoring_program_put_it() {
         }
     }
     assert_all_match(&errors, 40);
+}
+
+/// `clip` from one file of `folder`, bound by a controller to the model in another.
+fn bound(folder: &str, model: &str, clip: &str) -> Loaded {
+    let files = FolderResolver::new(corpus().join(folder), &settings(|_| ()));
+    Loader::new().read(clip_files::controller(model, &[clip]).as_bytes(), "", &files).unwrap()
+}
+
+#[test]
+#[ignore = "needs the corpus: set SINEW_CORPUS"]
+fn takes_from_their_own_files_move_the_bare_model_as_maya_did() {
+    let (stem, mut errors) = ("maya_game_sausage", Vec::new());
+    let of_one_take = |(path, version, ..): &&(&str, &str, _, _)| {
+        path.ends_with(stem) && !version.ends_with("combined")
+    };
+    for &(_, version, space, exports) in EXPORTS.iter().filter(of_one_take) {
+        let take = format!("{stem}{version}.fbx");
+        let loaded = bound("fbx/maya", &format!("{stem}_7500_binary.fbx"), &take);
+        assert!(!loaded.warnings.to_string().contains("nothing for"), "{}", loaded.warnings);
+        let start = load(&corpus().join("fbx/maya").join(&take)).clip_starts[0];
+        for &(suffix, _, frame) in exports {
+            let wanted =
+                obj_vertices(&corpus().join(format!("fbx/maya/{stem}{suffix}.obj")), space);
+            let found = clip_files::posed(&loaded, f32::from(frame) / space.1 - start).vertices;
+            let size = Bounds::from_points(wanted.iter().copied()).size().length();
+            errors.push((suffix.to_owned(), gap(&found.concat(), &wanted) / size));
+        }
+    }
+    assert_all_match(&errors, 6);
+}
+
+#[test]
+#[ignore = "needs the corpus: set SINEW_CORPUS"]
+fn a_walk_from_its_own_file_moves_its_mannequin_as_three_js_did() {
+    let loaded = bound("gltf/meshopt", "mannequin.glb", "walk.glb");
+    let expected = fs::read(corpus().join("gltf/meshopt/walk.glb.expected.json")).unwrap();
+    let expected: Expected = serde_json::from_slice(&expected).unwrap();
+    let error = |sample: &ExpectedPose| {
+        let error =
+            sample.error(&loaded.model.model, &clip_files::posed(&loaded, sample.time), 1.0);
+        (sample.time.to_string(), error / expected.extent)
+    };
+    assert_all_match(&expected.clips[0].samples.iter().map(error).collect::<Vec<_>>(), 3);
 }
 
 #[test]

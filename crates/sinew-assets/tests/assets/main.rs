@@ -1,6 +1,7 @@
 //! Every reader and writer, through the public API.
 
 mod bvh;
+mod clip_files;
 mod controller;
 mod corpus;
 mod damage;

@@ -18,7 +18,7 @@ use crate::failure::Outcome;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew inspect hero.glb")]
 pub(crate) struct Inspect {
-    /// A glTF, GLB, VRM, FBX, BVH or TOML file
+    /// A glTF, GLB, VRM, FBX, BVH, TOML or cooked file
     file: PathBuf,
     /// List the nodes too, as a tree
     #[arg(long)]
@@ -96,7 +96,11 @@ impl Inspect {
     fn read(&self) -> Outcome<(Contents, Report)> {
         let bytes = read_file(&self.file, &Limits::default())?;
         let is_toml = self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-        if !is_toml || Format::detect(&bytes).is_some() {
+        let format = Format::detect(&bytes);
+        if format == Some(Format::Cooked) {
+            return self.read_controller("cooked");
+        }
+        if !is_toml || format.is_some() {
             let model =
                 LoadedModel::from(sinew::assets::load_model(&self.file, &self.import.settings())?);
             let contents = Some(ModelContents::new(&model, self.nodes));
@@ -109,9 +113,13 @@ impl Inspect {
             let contents = Contents { kind: "script", steps: Some(steps), ..Contents::default() };
             return Ok((contents, Report::default()));
         }
+        self.read_controller("controller")
+    }
+
+    fn read_controller(&self, kind: &'static str) -> Outcome<(Contents, Report)> {
         let character =
             Character::from(Loader::new().settings(self.import.settings()).load(&self.file)?);
-        Ok((self.controller(&character), character.warnings().clone()))
+        Ok((Contents { kind, ..self.controller(&character) }, character.warnings().clone()))
     }
 
     fn controller(&self, character: &Character) -> Contents {
@@ -127,7 +135,7 @@ impl Inspect {
             untouched: Untouched::in_controller(character),
             ..ModelContents::new(character.model(), self.nodes)
         };
-        Contents { kind: "controller", model: Some(model), logic, ..Contents::default() }
+        Contents { model: Some(model), logic, ..Contents::default() }
     }
 }
 
@@ -193,7 +201,7 @@ impl LayerContents {
 
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a {}", self.kind)?;
+        write!(f, "a {}{}", self.kind, if self.kind == "cooked" { " controller" } else { "" })?;
         self.steps.iter().try_for_each(|&steps| write!(f, " of {}", counted(steps, "step")))?;
         self.model.iter().try_for_each(|model| model.fmt(f))?;
         let Some(Logic { layers, parameters }) = &self.logic else { return Ok(()) };

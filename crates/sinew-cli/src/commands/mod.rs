@@ -1,5 +1,6 @@
 mod bench;
 mod check;
+mod cook;
 mod demo;
 mod graph;
 mod init;
@@ -22,6 +23,7 @@ pub(crate) enum Command {
     Check(check::Check),
     Graph(graph::Graph),
     Init(init::Init),
+    Cook(cook::Cook),
     Bench(bench::Bench),
     Schema(schema::Schema),
 }
@@ -37,6 +39,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Graph(command) => command.run(),
             Self::Init(command) => command.run(),
+            Self::Cook(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Schema(command) => command.run(),
         }

@@ -1,6 +1,7 @@
 //! The `sinew` program, run as people run it.
 
 mod controllers;
+mod cooking;
 mod corpus;
 mod messages;
 mod models;

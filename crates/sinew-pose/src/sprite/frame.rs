@@ -17,7 +17,6 @@ pub struct PixelRect {
 
 /// Where one picture lies in a sheet's image, and on the canvas that it was drawn on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SpriteFrame {
     /// May be empty or repeated.
     pub name: String,

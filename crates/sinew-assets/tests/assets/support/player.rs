@@ -33,21 +33,25 @@ impl<'a> Player<'a> {
             plan.sample(Sample::new(clip, time, 1.0));
         }
         pose.evaluate(&self.library, &plan);
+        Posed::from_pose(self.model, &pose)
+    }
+}
+
+impl Posed {
+    pub(crate) fn from_pose(model: &Model, pose: &Pose) -> Self {
         let matrices = pose.model_matrices();
         let deform = |part| {
             let mut deformed = Deformed::default();
-            self.model.deform(part, &matrices, pose.morph_weights(), &mut deformed);
+            model.deform(part, &matrices, pose.morph_weights(), &mut deformed);
             deformed.positions
         };
         Posed {
             joints: matrices.iter().map(|matrix| matrix.translation()).collect(),
             morphs: pose.morph_weights().to_vec(),
-            vertices: self.model.parts.iter().map(deform).collect(),
+            vertices: model.parts.iter().map(deform).collect(),
         }
     }
-}
 
-impl Posed {
     /// By its first clip, or at rest if it has none.
     pub(crate) fn of(model: &Model, time: f32) -> Self {
         Player::new(model, (!model.clips.is_empty()).then_some(0)).at(time)
