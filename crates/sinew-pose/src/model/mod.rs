@@ -1,5 +1,6 @@
 //! What a model file holds, in a form that every reader and writer shares.
 
+mod collision;
 mod deform;
 mod mesh;
 mod mesh_bounds;
