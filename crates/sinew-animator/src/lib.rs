@@ -16,6 +16,7 @@ mod crowd;
 pub mod desc;
 mod diagnostic;
 mod error;
+pub mod gameplay;
 mod graph;
 mod lint;
 mod parameters;
