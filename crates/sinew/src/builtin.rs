@@ -2,6 +2,9 @@
 //!
 //! Each call reads its files again, so keep the result.
 
+#[cfg(feature = "nav")]
+pub mod enemies;
+
 use sinew_assets::script::Script;
 
 use crate::{Character, LoadedModel, MemoryResolver, Report, Resolver};

@@ -29,6 +29,7 @@
 //! | `fbx` | yes | FBX, which needs a C compiler |
 //! | `cooked` | yes | Cooked files, which need no other feature |
 //! | `builtin` | yes | A character to try things on |
+//! | `nav` | no | Navigation meshes and agents |
 //! | `rayon` | no | Crowds on rayon's threads |
 
 #[cfg(feature = "builtin")]
@@ -44,6 +45,8 @@ pub use sinew_animator::{
 };
 pub use sinew_assets::controller::Loader;
 pub use sinew_assets::{MemoryResolver, Problem, Report, Resolver};
+#[cfg(feature = "nav")]
+pub use sinew_nav as nav;
 pub use sinew_pose::{Affine, Model, Pose, Quat, Rig, Transform, Vec3};
 pub use {
     sinew_animator as animator, sinew_assets as assets, sinew_humanoid as humanoid,

@@ -84,12 +84,17 @@ impl Camera {
     }
 
     pub(super) fn finish(self) -> Outcome<Vec<u8>> {
-        let bar = console::progress("Drawing", self.frames[0].into());
-        Ok(self.film.render(self.format, &self.options, |done, total| {
-            bar.set_length(total as u64);
-            bar.set_position(done as u64);
-        })?)
+        draw(&self.film, self.format, &self.options)
     }
+}
+
+/// Renders a film, with a progress bar.
+pub(crate) fn draw(film: &Film, format: Format, options: &Options) -> Outcome<Vec<u8>> {
+    let bar = console::progress("Drawing", 1);
+    Ok(film.render(format, options, |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    })?)
 }
 
 fn between(from: Transform, to: Transform, t: f32) -> Transform {

@@ -12,6 +12,7 @@ use sinew_preview::Format;
 use self::bake::Baker;
 pub(crate) use self::bake::glb;
 use self::film::Camera;
+pub(crate) use self::film::draw;
 use crate::args::PictureArgs;
 use crate::console;
 use crate::failure::Outcome;

@@ -17,6 +17,14 @@ fn the_demo_writes_a_gif_and_needs_no_files() {
 }
 
 #[test]
+fn the_enemies_demo_is_a_picture_and_never_a_glb() {
+    let project = Project::new();
+    project.ok("demo enemies --size 64x32 --sheet-frames 2 --out enemies.png");
+    assert!(project.read("enemies.png").starts_with(b"\x89PNG"));
+    project.refuses("demo enemies --out enemies.glb", 2, &["one character", ".gif"]);
+}
+
+#[test]
 fn the_demo_idles_walks_runs_jumps_and_waves_while_it_walks() {
     let trace = Project::new().json_lines("run mannequin.toml --script demo.toml --trace -");
     let plays = |clips: &[(usize, &str)]| {
