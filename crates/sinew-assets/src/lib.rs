@@ -16,7 +16,7 @@
 
 // The model readers share helpers, and a build with only some of the formats leaves a few unused.
 #![cfg_attr(
-    not(all(feature = "bvh", feature = "draco", feature = "fbx")),
+    not(all(feature = "bvh", feature = "draco", feature = "fbx", feature = "sprites")),
     allow(dead_code, unused_imports, unused_variables)
 )]
 
@@ -41,6 +41,8 @@ mod resolver;
 pub mod schema;
 #[cfg(feature = "controller")]
 pub mod script;
+#[cfg(feature = "sprites")]
+mod sprites;
 mod text;
 mod warning;
 
@@ -52,8 +54,8 @@ pub use files::{read_file, write_atomically};
 pub use gltf::write_glb;
 pub use limits::Limits;
 pub use model::{
-    Attribute, Axis, Expression, ExpressionOverride, Format, ImportSettings, Imported, load_model,
-    read_model,
+    Attribute, Axis, Expression, ExpressionOverride, Format, Grid, GridClip, ImportSettings,
+    Imported, load_model, read_model,
 };
 pub use resolver::{FolderResolver, MemoryResolver, Resolver};
 pub use warning::{Warning, WarningKind};

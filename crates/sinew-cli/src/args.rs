@@ -11,6 +11,7 @@ use sinew_preview::Options;
 
 use crate::console;
 use crate::failure::{Failure, Outcome};
+use crate::grid::GridArgs;
 
 /// A parser of numbers in `range`, which NaN never is.
 pub(crate) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
@@ -24,7 +25,7 @@ where
 }
 
 /// Two numbers with `separator` between them, each read by `parse`.
-fn pair<T>(
+pub(crate) fn pair<T>(
     text: &str,
     separator: &str,
     parse: impl Fn(&str) -> Result<T, String>,
@@ -72,6 +73,8 @@ pub(crate) struct ImportArgs {
     /// Frames a second, for a file that does not say
     #[arg(long, value_name = "FPS", value_parser = within(0.001f32..=100_000.0))]
     frame_rate: Option<f32>,
+    #[command(flatten)]
+    grid: GridArgs,
 }
 
 impl ImportArgs {
@@ -80,6 +83,7 @@ impl ImportArgs {
         settings.scale = self.scale.unwrap_or(settings.scale);
         (settings.up_axis, settings.frame_rate) = (self.up_axis, self.frame_rate);
         (settings.range, settings.frames) = (self.range, self.frames);
+        settings.grid = self.grid.setting();
         settings
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sinew::assets::ImportSettings;
 use sinew::humanoid::{Avatar, Retargeter};
 use sinew::pose::{Clip, ClipId, Library, Plan, RawClip, Sample, Tolerance};
-use sinew::{LoadedModel, Pose};
+use sinew::{LoadedModel, Pose, Sprite};
 
 use crate::args::{ImportArgs, load_model};
 use crate::console;
@@ -14,7 +14,7 @@ use crate::failure::{Failure, Outcome};
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct SubjectArgs {
-    /// A glTF, GLB, VRM, FBX or BVH file
+    /// A glTF, GLB, VRM, FBX or BVH file, or a sprite sheet
     pub model: PathBuf,
     /// The clip, by name or by number from 0 [default: the first]
     #[arg(long, value_name = "NAME|INDEX")]
@@ -64,6 +64,10 @@ impl Subject {
             .and_then(|compressed| library.add_clip(compressed))
             .map_err(|error| Failure::in_file(path, error))?;
         Ok(Self { model, clip, library, compressed })
+    }
+
+    pub(crate) fn sprites_at(&self, seconds: f64) -> Vec<Sprite> {
+        self.clip.sprites.values().map(|track| track.sample(seconds as f32).clone()).collect()
     }
 
     pub(crate) fn pose_at(&self, seconds: f64) -> Pose {

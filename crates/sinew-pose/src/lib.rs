@@ -46,4 +46,4 @@ pub use plan::{BlendMode, Layer, Plan, Sample};
 pub use pose::{Pose, PoseBatch};
 pub use raw_clip::{Interpolation, JointTracks, KeyValue, RawClip, Track};
 pub use rig::{Joint, Morph, Rig};
-pub use sprite::{PixelRect, Slice, Sprite, SpriteFrame, SpriteSheet, SpriteTrack};
+pub use sprite::{Flipbook, PixelRect, Slice, Sprite, SpriteFrame, SpriteSheet, SpriteTrack};

@@ -26,6 +26,11 @@ impl Canvas {
         self.0.data().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b])
     }
 
+    pub(crate) fn get(&self, x: usize, y: usize) -> Rgb {
+        let [r, g, b, _] = self.0.data().as_chunks().0[y * self.0.width() as usize + x];
+        [r, g, b]
+    }
+
     pub(crate) fn set(&mut self, x: usize, y: usize, color: Rgb) {
         let start = (y * self.0.width() as usize + x) * 4;
         self.0.data_mut()[start..start + 3].copy_from_slice(&color);

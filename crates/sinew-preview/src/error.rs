@@ -43,6 +43,14 @@ pub enum Error {
     /// An actor's model was added to a different film.
     #[error("an actor's model belongs to another film; add the model to this one")]
     ForeignModel,
+    /// A sprite's image is missing or cannot be decoded.
+    #[error("cannot draw the sheet `{name}`: {problem}")]
+    Sheet {
+        /// The sheet's name.
+        name: String,
+        /// What is wrong with its image.
+        problem: String,
+    },
     /// A diagram's indices are wrong.
     #[error("in panel {panel:?}, {problem}")]
     Diagram {

@@ -1,7 +1,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use sinew_pose::{Affine, Model, Transform};
+use sinew_pose::{Affine, Model, Sprite, Transform};
 
+use crate::flat::Sheets;
 use crate::scene::{Figure, Surface, shapes};
 use crate::{Error, Format, Options, encode};
 
@@ -49,6 +50,9 @@ impl Actor {
 pub struct Frame {
     /// The camera keeps all of these in view.
     pub actors: Vec<Actor>,
+    /// Drawn pixel for pixel, back to front, with their pivots together. A film that has any is
+    /// flat, and shows no actors or scenery.
+    pub sprites: Vec<Sprite>,
     /// Shown at the top for this frame alone. Up to four lines; long ones are cut short.
     pub caption: String,
     /// What happened since the frame before. Each is shown at the bottom for a second.
@@ -59,6 +63,11 @@ impl Frame {
     /// A frame with no text.
     pub fn new(actors: impl Into<Vec<Actor>>) -> Self {
         Self { actors: actors.into(), ..Self::default() }
+    }
+
+    /// Sets the sprites.
+    pub fn with_sprites(self, sprites: impl IntoIterator<Item = Sprite>) -> Self {
+        Self { sprites: sprites.into_iter().collect(), ..self }
     }
 
     /// Sets the caption, usually a line for each layer's state.
@@ -77,6 +86,7 @@ impl Frame {
 pub struct Film {
     identity: u64,
     figures: Vec<Figure>,
+    pub(crate) sheets: Sheets,
     pub(crate) props: Vec<Actor>,
     pub(crate) frames: Vec<Frame>,
     warnings: Vec<String>,
@@ -98,7 +108,14 @@ impl Film {
     pub fn new() -> Self {
         static FILMS: AtomicU64 = AtomicU64::new(0);
         let identity = FILMS.fetch_add(1, Ordering::Relaxed);
-        Self { identity, figures: vec![], props: vec![], frames: vec![], warnings: vec![] }
+        Self {
+            identity,
+            figures: vec![],
+            sheets: Sheets::default(),
+            props: vec![],
+            frames: vec![],
+            warnings: vec![],
+        }
     }
 
     /// Checks a model and decodes its textures. One without triangles is drawn as bones.
@@ -127,6 +144,7 @@ impl Film {
         let count = self.frames.len() + 1;
         Error::check("the number of frames", count as f64, 1.0, Self::MAX_FRAMES as f64)?;
         frame.actors.iter().try_for_each(|actor| self.check(actor))?;
+        frame.sprites.iter().try_for_each(|sprite| self.sheets.add(sprite.sheet()))?;
         self.frames.push(frame);
         Ok(())
     }

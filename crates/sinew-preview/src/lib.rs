@@ -29,6 +29,7 @@ pub mod diagram;
 mod encode;
 mod error;
 mod film;
+mod flat;
 mod font;
 mod options;
 mod scene;

@@ -3,6 +3,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::canvas::Canvas;
+use crate::flat::FlatView;
 use crate::font::Font;
 use crate::scene::{self, Camera};
 use crate::{Error, Film, Options, caption};
@@ -13,7 +14,12 @@ pub(crate) struct Take<'a> {
     /// Indices into the film's frames, ascending.
     pub(crate) frames: Vec<usize>,
     pub(crate) font: Font<'a>,
-    camera: Camera,
+    view: View,
+}
+
+enum View {
+    Scene(Camera),
+    Flat(FlatView),
 }
 
 impl<'a> Take<'a> {
@@ -28,8 +34,12 @@ impl<'a> Take<'a> {
         let pixels = f64::from(options.width * options.height) * frames.len() as f64;
         Error::check("width × height × frames", pixels, 1.0, Self::MAX_PIXELS)?;
         let font = Font::new(options.fallback_font.as_deref())?;
-        let camera = Camera::plan(film, &frames, options);
-        Ok(Self { film, frames, font, camera })
+        let view = if film.sheets.is_empty() {
+            View::Scene(Camera::plan(film, &frames, options))
+        } else {
+            View::Flat(FlatView::new(&film.frames, options))
+        };
+        Ok(Self { film, frames, font, view })
     }
 
     pub(crate) fn whole(film: &'a Film, options: &'a Options) -> Result<Self, Error> {
@@ -39,9 +49,15 @@ impl<'a> Take<'a> {
     /// The take's `index`th picture.
     pub(crate) fn draw(&self, index: usize) -> Canvas {
         let so_far = &self.film.frames[..=self.frames[index]];
-        let actors = self.film.surfaces(&so_far[self.frames[index]].actors);
-        let surfaces = actors.chain(self.film.surfaces(&self.film.props)).collect();
-        let mut canvas = scene::draw(surfaces, &self.camera.view(index));
+        let frame = &so_far[self.frames[index]];
+        let mut canvas = match &self.view {
+            View::Scene(camera) => {
+                let actors = self.film.surfaces(&frame.actors);
+                let surfaces = actors.chain(self.film.surfaces(&self.film.props)).collect();
+                scene::draw(surfaces, &camera.view(index))
+            }
+            View::Flat(view) => view.draw(&self.film.sheets, &frame.sprites),
+        };
         caption::draw(&mut canvas, &self.font, so_far);
         canvas
     }

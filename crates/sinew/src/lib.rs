@@ -28,6 +28,7 @@
 //! | `gltf`, `draco`, `meshopt`, `bvh` | yes | Those formats |
 //! | `fbx` | yes | FBX, which needs a C compiler |
 //! | `cooked` | yes | Cooked files, which need no other feature |
+//! | `sprites` | yes | Aseprite, TexturePacker and grid sheets |
 //! | `builtin` | yes | A character to try things on |
 //! | `nav` | no | Navigation meshes and agents |
 //! | `rayon` | no | Crowds on rayon's threads |
@@ -47,7 +48,7 @@ pub use sinew_assets::controller::Loader;
 pub use sinew_assets::{MemoryResolver, Problem, Report, Resolver};
 #[cfg(feature = "nav")]
 pub use sinew_nav as nav;
-pub use sinew_pose::{Affine, Model, Pose, Quat, Rig, Transform, Vec3};
+pub use sinew_pose::{Affine, Flipbook, Model, Pose, Quat, Rig, Sprite, Transform, Vec3};
 pub use {
     sinew_animator as animator, sinew_assets as assets, sinew_humanoid as humanoid,
     sinew_pose as pose,

@@ -16,7 +16,7 @@ pub struct LoadedModel {
     player: Arc<OnceLock<Player>>,
 }
 
-/// Loads a glTF, GLB, VRM, FBX or BVH file, with no controller.
+/// Loads a glTF, GLB, VRM, FBX or BVH file or a sprite sheet, with no controller.
 ///
 /// [`assets::load_model`](crate::assets::load_model) also takes import settings; its result
 /// converts to a [`LoadedModel`].

@@ -176,6 +176,7 @@ impl Animator {
             self.clock += f64::from(dt.abs());
             Update::new(self, dt, step, behaviours.map(|behaviours| behaviours as _)).run();
         }
+        self.write_sprites(step);
         Ok(())
     }
 

@@ -1,16 +1,20 @@
 //! What an animator's layers offer to the choice of sprites.
 
+use super::Animator;
 use super::layer::View;
-use super::update::Update;
+use crate::Step;
 use crate::sprites::Playing;
 
-impl Update<'_> {
+impl Animator {
+    /// Sets the [sprites](Step::sprites) of `step` to those on show, as `advance` does last.
+    /// Call it for a member of a [`Crowd`](crate::Crowd), or for one that is new or just restored.
     #[inline]
-    pub(super) fn pick_sprites(&mut self) {
-        let Some(table) = &self.graph.sprites else { return };
-        let views = (0..self.layers.len())
-            .map(|index| View::new(self.graph, self.layers, self.voices, index));
-        self.step.sprites.pick(table, views.filter(|view| view.own.weight > 0.0).flat_map(playing));
+    pub fn write_sprites(&self, step: &mut Step) {
+        let graph = self.controller.graph();
+        let Some(table) = &graph.sprites else { return step.sprites.clear() };
+        let view = |index| View::new(graph, &self.layers, &self.voices, index);
+        let views = (0..self.layers.len()).map(view).filter(|view| view.own.weight > 0.0);
+        step.sprites.pick(table, views.flat_map(playing));
     }
 }
 

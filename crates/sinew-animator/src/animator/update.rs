@@ -94,7 +94,6 @@ impl<'a> Update<'a> {
         if !self.graph.curves.names.is_empty() {
             self.blend_curves();
         }
-        self.pick_sprites();
         if self.graph.has_behaviours {
             self.call_states();
         }

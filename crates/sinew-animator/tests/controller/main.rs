@@ -11,6 +11,7 @@ mod properties;
 mod random;
 mod refusals;
 mod snapshots;
+mod sprites;
 mod states;
 mod transitions;
 mod trees;

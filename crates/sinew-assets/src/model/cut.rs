@@ -20,6 +20,12 @@ pub(super) fn apply(imported: &mut Imported, settings: &ImportSettings) -> Resul
 fn wanted(clip: &RawClip, settings: &ImportSettings) -> Result<Option<[f32; 2]>, Error> {
     let refuse = |problem: String, remedy| Err(Error::new(ErrorKind::Settings, problem, remedy));
     let range = match (settings.frames, clip.frame_rate) {
+        (Some(frames), _) if let Some(track) = clip.sprite_frames() => {
+            match track.span(frames, clip.duration) {
+                Ok(span) => Some(span),
+                Err(error) => return refuse(error.to_string(), "change the `frames` setting"),
+            }
+        }
         (Some(frames), Some(rate)) => Some(frames.map(|frame| frame / rate)),
         (Some(_), None) => {
             let remedy = "set `frame_rate` too, or give `range` in seconds";

@@ -13,6 +13,12 @@ pub enum Format {
     Bvh,
     /// A controller with its model, cooked for shipping.
     Cooked,
+    /// Aseprite's own `.aseprite` or `.ase`.
+    Aseprite,
+    /// The JSON of a sprite sheet, as Aseprite and TexturePacker export it.
+    SpriteJson,
+    /// A PNG, JPEG or WebP image, which the `grid` setting cuts into sprites.
+    Image,
 }
 
 impl Format {
@@ -32,16 +38,26 @@ impl Format {
             Some(Self::Gltf)
         } else if bytes.starts_with(Self::COOKED) {
             Some(Self::Cooked)
+        } else if bytes.get(4..6) == Some(&[0xE0, 0xA5]) && bytes.get(13) == Some(&0) {
+            Some(Self::Aseprite)
         } else if start.trim_start().starts_with('{') {
-            let text = text::decode(bytes);
-            ["\"asset\"", "\"accessors\""]
-                .iter()
-                .any(|key| text.contains(key))
-                .then_some(Self::Gltf)
+            Self::of_json(&text::decode(bytes))
+        } else if is_image(bytes) {
+            Some(Self::Image)
         } else if bytes.starts_with(Self::BINARY_FBX) || has_line("FBXHeaderExtension:") {
             Some(Self::Fbx)
         } else {
             (has_line("HIERARCHY") && has_line("ROOT")).then_some(Self::Bvh)
+        }
+    }
+
+    /// A frame may be called `asset`, and a glTF's extras may hold `frames`.
+    fn of_json(text: &str) -> Option<Self> {
+        let has = |key: &str| text.contains(&format!("\"{key}\""));
+        if has("accessors") || has("asset") && !has("sourceSize") {
+            Some(Self::Gltf)
+        } else {
+            has("frames").then_some(Self::SpriteJson)
         }
     }
 
@@ -50,7 +66,10 @@ impl Format {
         match Self::detect(bytes) {
             Some(format) => Ok(format),
             None if bytes.is_empty() => Err(unknown("it is empty", "export or download it again")),
-            None => Err(unknown("it is not glTF, VRM, FBX or BVH", "export it as one of those")),
+            None => Err(unknown(
+                "it is not glTF, VRM, FBX, BVH or a sprite sheet",
+                "export it as one of those",
+            )),
         }
     }
 
@@ -72,6 +91,21 @@ impl Format {
             Self::Cooked => Ok(crate::cooked::read(bytes, "", import.limits())?.model),
             #[cfg(not(feature = "cooked"))]
             Self::Cooked => Err(Error::needs_feature("cooked files", "cooked")),
+            #[cfg(feature = "sprites")]
+            Self::Aseprite => crate::sprites::aseprite::read(bytes, import),
+            #[cfg(feature = "sprites")]
+            Self::SpriteJson => crate::sprites::json::read(bytes, import),
+            #[cfg(feature = "sprites")]
+            Self::Image => crate::sprites::grid::read(bytes, import),
+            #[cfg(not(feature = "sprites"))]
+            Self::Aseprite | Self::SpriteJson | Self::Image => {
+                Err(Error::needs_feature("sprite sheets", "sprites"))
+            }
         }
     }
+}
+
+fn is_image(bytes: &[u8]) -> bool {
+    let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
+    is_webp || bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xFF\xD8\xFF")
 }

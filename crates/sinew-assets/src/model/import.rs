@@ -65,6 +65,11 @@ impl<'a> Import<'a> {
         limits::passed(format!("it decodes to more than the `{name}` limit allows, {most} bytes"))
     }
 
+    /// The model's path, as it was given.
+    pub(crate) fn name(&self) -> &str {
+        self.name
+    }
+
     /// The model's file name, without its folders or its extension.
     pub(crate) fn stem(&self) -> &str {
         let name = resolver::file_name(self.name);

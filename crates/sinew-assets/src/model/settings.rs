@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorKind, Limits};
+use crate::{Error, ErrorKind, Grid, Limits};
 
 /// How to read a model. Start from the default, and set the fields that you need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,12 +18,18 @@ pub struct ImportSettings {
     pub frames: Option<[f32; 2]>,
     /// Frames a second, for clips whose file does not say, as glTF never does.
     pub frame_rate: Option<f32>,
-    /// Whether to read meshes and their materials; a server needs neither. On by default.
+    /// Whether to read meshes, materials and images; a server needs none. On by default.
     pub meshes: bool,
     /// Where normals come from. Computed ones are smooth, but keep creases sharper than 60°.
     pub normals: Attribute,
     /// Where tangents come from. Computing them needs normals and texture coordinates.
     pub tangents: Attribute,
+    /// How to cut a plain image into sprites.
+    pub grid: Option<Grid>,
+    /// The pivot of every sprite, in fractions of its frame from the top left: `[0.5, 1]` is the feet.
+    pub pivot: Option<[f32; 2]>,
+    /// What a sprite sheet's clips animate; `Body` if left out.
+    pub target: Option<String>,
     /// Lets a model name files outside its own folder. Only code can set this, never a file.
     #[serde(skip)]
     pub allow_outside_paths: bool,
@@ -73,6 +79,9 @@ impl Default for ImportSettings {
             meshes: true,
             normals: Attribute::Import,
             tangents: Attribute::Import,
+            grid: None,
+            pivot: None,
+            target: None,
             allow_outside_paths: false,
             limits: Limits::default(),
         }
@@ -91,6 +100,8 @@ impl ImportSettings {
             ("range", "give a start of 0 or more, and an end that is no earlier")
         } else if !self.frames.is_none_or(ordered) {
             ("frames", "give a start of 0 or more, and an end that is no earlier")
+        } else if !self.pivot.iter().flatten().all(|part| part.abs() <= 100.0) {
+            ("pivot", "give fractions of the frame, such as [0.5, 1]")
         } else if self.range.and(self.frames).is_some() {
             ("frames", "give either `frames` or `range`, not both")
         } else {

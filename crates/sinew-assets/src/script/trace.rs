@@ -75,7 +75,7 @@ impl<'a> Trace<'a> {
             events: step.events().iter().map(EventTrace::new).collect(),
             parameters: animator.parameters().collect(),
             curves: step.curves().collect(),
-            sprites: IndexMap::new(),
+            sprites: step.sprites().map(|(target, sprite)| (target, sprite.name())).collect(),
             root: runner.root(),
             root_motion: MotionTrace {
                 translation: step.root_motion().translation.into(),

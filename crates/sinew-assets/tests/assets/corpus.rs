@@ -27,7 +27,9 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 fn models() -> Vec<PathBuf> {
     let files =
         ["bvh", "fbx", "gltf", "vrm"].map(|folder| files_in(&corpus().join(folder))).concat();
-    files.into_iter().filter(|path| Format::detect(&fs::read(path).unwrap()).is_some()).collect()
+    let is_model = |format| format != Format::Image;
+    let format = |path: &PathBuf| Format::detect(&fs::read(path).unwrap());
+    files.into_iter().filter(|path| format(path).is_some_and(is_model)).collect()
 }
 
 fn load(path: &Path) -> Imported {

@@ -30,7 +30,7 @@ fn content_decides_the_format_whatever_the_name() {
         fs::write(&path, fixture(name)).unwrap();
         assert_eq!(load_model(&path, &settings(|_| ())).unwrap().format, format);
     }
-    for other in [&b""[..], b"{ \"frames\": [] }", b"format = 1", &fixture("sleeve.png")] {
+    for other in [&b""[..], b"{ \"pages\": [] }", b"format = 1", b"GIF89a"] {
         assert_eq!(read(other).unwrap_err().kind, ErrorKind::UnknownFormat);
     }
 }

@@ -12,6 +12,7 @@ mod limits;
 mod overrides;
 mod script;
 mod settings;
+mod sprites;
 mod support;
 mod vrm;
 mod write;

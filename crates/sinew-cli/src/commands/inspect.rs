@@ -7,6 +7,7 @@ use serde::Serialize;
 use sinew::animator::desc::{LayerDesc, MachineDesc, StateDesc};
 use sinew::assets::script::Script;
 use sinew::assets::{Format, Limits, read_file};
+use sinew::pose::SpriteSheet;
 use sinew::{Character, LoadedModel, Loader, Report};
 
 use super::untouched::Untouched;
@@ -18,7 +19,7 @@ use crate::failure::Outcome;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew inspect hero.glb")]
 pub(crate) struct Inspect {
-    /// A glTF, GLB, VRM, FBX, BVH, TOML or cooked file
+    /// A glTF, GLB, VRM, FBX, BVH, TOML or cooked file, or a sprite sheet
     file: PathBuf,
     /// List the nodes too, as a tree
     #[arg(long)]
@@ -52,6 +53,8 @@ struct ModelContents {
     morphs: Vec<String>,
     clips: Vec<ClipContents>,
     untouched: Untouched,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sheets: Vec<SheetContents>,
     humanoid: Option<IndexMap<&'static str, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hierarchy: Option<Vec<NodeContents>>,
@@ -61,6 +64,14 @@ struct ModelContents {
 struct ClipContents {
     name: String,
     duration: f32,
+}
+
+#[derive(Serialize)]
+struct SheetContents {
+    name: String,
+    size: [u32; 2],
+    frames: usize,
+    slices: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -155,6 +166,7 @@ impl ModelContents {
             morphs: model.rig.morphs().iter().map(|morph| morph.name.clone()).collect(),
             clips: clips.collect(),
             untouched: Untouched::in_model(model),
+            sheets: model.sheets.iter().map(SheetContents::new).collect(),
             humanoid: model.avatar().ok().map(|avatar| {
                 avatar
                     .bones()
@@ -163,6 +175,14 @@ impl ModelContents {
             }),
             hierarchy: with_hierarchy.then(|| hierarchy(&model.rig)),
         }
+    }
+}
+
+impl SheetContents {
+    fn new(sheet: &SpriteSheet) -> Self {
+        let slices = sheet.frames().iter().flat_map(|frame| &frame.slices);
+        let slices = slices.map(|slice| slice.name.clone()).collect();
+        Self { name: sheet.name().into(), size: sheet.size(), frames: sheet.frames().len(), slices }
     }
 }
 
@@ -220,7 +240,19 @@ impl fmt::Display for ModelContents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { vertices, triangles, .. } = self;
         let (joints, nodes) = (counted(self.joints, "joint"), counted(self.nodes, "node"));
-        write!(f, " with {joints} among {nodes}, {vertices} vertices and {triangles} triangles")?;
+        if self.sheets.is_empty() {
+            write!(
+                f,
+                " with {joints} among {nodes}, {vertices} vertices and {triangles} triangles"
+            )?;
+        }
+        for SheetContents { size: [width, height], frames, .. } in &self.sheets {
+            write!(
+                f,
+                " with {} in a sheet of {width}×{height} pixels",
+                counted(*frames, "sprite")
+            )?;
+        }
         let clips = self.clips.iter().enumerate();
         section(
             f,
@@ -230,6 +262,8 @@ impl fmt::Display for ModelContents {
             }),
         )?;
         section(f, "Joints left untouched, which other clips animate", self.untouched.rows())?;
+        let slices = self.sheets.iter().flat_map(|sheet| &sheet.slices);
+        section(f, "Slices", slices.map(|name| [name.clone(), String::new()]))?;
         section(f, "Morph targets", self.morphs.iter().map(|name| [name.clone(), String::new()]))?;
         let bones = self.humanoid.iter().flatten();
         section(f, "Humanoid bones", bones.map(|(&bone, joint)| [bone.into(), joint.clone()]))?;

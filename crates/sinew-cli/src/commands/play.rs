@@ -31,8 +31,12 @@ impl Play {
         let frames = (seconds * fps).ceil() as u64 + 1;
         let mut film = Recording::new(&self.out, &self.picture, &subject.model, (frames, seconds))?;
         for seconds in (0..frames).map(|frame| frame as f64 / fps) {
-            let caption = subject.clip.name.clone();
-            film.push(Moment { caption, ..Moment::new(seconds, &subject.pose_at(seconds)) })?;
+            let (caption, sprites) = (subject.clip.name.clone(), subject.sprites_at(seconds));
+            film.push(Moment {
+                caption,
+                sprites,
+                ..Moment::new(seconds, &subject.pose_at(seconds))
+            })?;
         }
         save(&self.out.path, film.finish()?)
     }

@@ -87,5 +87,10 @@ impl<'a> Baker<'a> {
 
 /// `model` with `clip` as its only one.
 pub(crate) fn glb(model: &Model, clip: RawClip) -> Outcome<Vec<u8>> {
+    if !model.sheets.is_empty() {
+        return Err(Failure::Message(
+            "a .glb cannot hold sprites; write a .gif, .apng or .png".into(),
+        ));
+    }
     Ok(write_glb(&Model { clips: vec![clip], ..model.clone() })?)
 }

@@ -15,6 +15,8 @@ const INSTANT: f64 = 1e-6;
 pub(crate) struct Camera {
     film: Film,
     model: ModelId,
+    /// Whether the model is a sheet, and so shown by its sprites.
+    is_flat: bool,
     format: Format,
     options: Options,
     pose: Pose,
@@ -44,9 +46,20 @@ impl Camera {
         }
         let frames = [0, (frames as u32).min(Film::MAX_FRAMES as u32)];
         let (mut film, pose) = (Film::new(), Pose::new(&model.rig));
+        let is_flat = !model.sheets.is_empty();
         let model = film.add_model(model)?;
         film.warnings().iter().for_each(console::warning);
-        Ok(Self { film, model, format, options, pose, frames, previous: None, events: Vec::new() })
+        Ok(Self {
+            film,
+            model,
+            is_flat,
+            format,
+            options,
+            pose,
+            frames,
+            previous: None,
+            events: Vec::new(),
+        })
     }
 
     /// Films each frame up to `moment`, between it and the one before.
@@ -79,7 +92,14 @@ impl Camera {
             .with_morphs(morphs.collect::<Vec<_>>());
         let caption = if t < 0.5 { &from.caption } else { &to.caption };
         self.frames[0] += 1;
-        let frame = Frame::new([actor]).with_caption(caption).with_events(self.events.drain(..));
+        // A sprite changes on a tick, and never ahead of it.
+        let sprites = if t < 0.999 { &from.sprites } else { &to.sprites };
+        let frame = if self.is_flat {
+            Frame::default().with_sprites(sprites.clone())
+        } else {
+            Frame::new([actor])
+        };
+        let frame = frame.with_caption(caption).with_events(self.events.drain(..));
         Ok(self.film.push(frame)?)
     }
 

@@ -6,7 +6,7 @@ mod film;
 use std::path::{Path, PathBuf};
 
 use sinew::assets::write_atomically;
-use sinew::{Model, Pose, Transform};
+use sinew::{Model, Pose, Sprite, Transform};
 use sinew_preview::Format;
 
 use self::bake::Baker;
@@ -49,6 +49,7 @@ pub(crate) struct Moment {
     pub seconds: f64,
     pub locals: Vec<Transform>,
     pub morphs: Vec<f32>,
+    pub sprites: Vec<Sprite>,
     /// Where root motion has taken it.
     pub root: Transform,
     pub caption: String,
@@ -63,6 +64,7 @@ impl Moment {
             seconds,
             locals: (0..pose.rig().joints().len()).map(|joint| pose.local(joint)).collect(),
             morphs: pose.morph_weights().to_vec(),
+            sprites: Vec::new(),
             root: Transform::IDENTITY,
             caption: String::new(),
             events: Vec::new(),

@@ -6,4 +6,5 @@ mod corpus;
 mod messages;
 mod models;
 mod running;
+mod sprites;
 mod support;

@@ -1,11 +1,13 @@
 //! Sprite sheets, and the tracks that step through their frames.
 
+mod flipbook;
 mod frame;
 mod track;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use flipbook::Flipbook;
 pub use frame::{PixelRect, Slice, SpriteFrame};
 pub use track::SpriteTrack;
 

@@ -11,3 +11,4 @@ mod parts;
 mod reference;
 mod same_bits;
 mod skinning;
+mod sprites;

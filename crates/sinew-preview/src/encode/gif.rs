@@ -8,6 +8,8 @@ use crate::{Error, Film, Options};
 
 /// How many frames, evenly chosen, the palette is made from.
 const PALETTE_FRAMES: usize = 12;
+/// Sprites keep their colours exactly if they have no more than this. The rest are for text.
+const EXACT_COLORS: usize = 240;
 /// The one index that is not a colour: it keeps the pixel of the frame before.
 const UNCHANGED: u8 = Palette::MAX_COLORS as u8;
 
@@ -51,7 +53,8 @@ fn palette(film: &Film, take: &Take) -> Palette {
     samples.sort_unstable();
     samples.dedup();
     let histograms = samples.into_par_iter().map(|index| Histogram::of(&take.draw(index)));
-    Palette::new(histograms.reduce(Histogram::default, Histogram::merge))
+    let exact = film.sheets.colors(&film.frames, EXACT_COLORS);
+    Palette::new(histograms.reduce(Histogram::default, Histogram::merge), &exact)
 }
 
 /// The rectangle that changed. Marking the pixels in it that did not usually packs better, but not

@@ -81,7 +81,7 @@ impl Group {
 }
 
 pub(super) struct Palette {
-    /// The backdrop comes first, and exactly.
+    /// The backdrop comes first.
     points: Vec<Vec3A>,
     /// For every 24-bit colour, one more than its nearest entry, or 0 until that is first needed.
     nearest: Vec<AtomicU8>,
@@ -90,10 +90,13 @@ pub(super) struct Palette {
 impl Palette {
     pub(super) const MAX_COLORS: usize = 255;
 
-    pub(super) fn new(histogram: Histogram) -> Self {
+    /// It has the backdrop and the `exact` colours, and suits the rest to `histogram`.
+    pub(super) fn new(mut histogram: Histogram, exact: &[Rgb]) -> Self {
+        histogram.0.retain(|color, _| !exact.contains(color));
+        let fixed: Vec<Vec3A> = [BACKDROP].iter().chain(exact).copied().map(point).collect();
         let swatches = histogram.swatches();
         let mut groups = Vec::from_iter(Group::new(swatches.clone()));
-        for _ in 2..Self::MAX_COLORS {
+        for _ in fixed.len() + 1..Self::MAX_COLORS {
             let error = |index: &usize| groups[*index].error.element_sum();
             let Some(worst) = (0..groups.len()).max_by(|a, b| error(a).total_cmp(&error(b))) else {
                 break;
@@ -102,9 +105,9 @@ impl Palette {
             groups.extend(halves);
         }
         let means = groups.iter().map(|group| group.mean);
-        let mut points: Vec<Vec3A> = [point(BACKDROP)].into_iter().chain(means).collect();
+        let mut points: Vec<Vec3A> = fixed.iter().copied().chain(means).collect();
         for _ in 0..REFINEMENTS {
-            refine(&mut points, &swatches);
+            refine(&mut points, fixed.len(), &swatches);
         }
         Self { points, nearest: std::iter::repeat_with(AtomicU8::default).take(1 << 24).collect() }
     }
@@ -131,15 +134,15 @@ impl Palette {
     }
 }
 
-/// One step of k-means: moves each entry but the backdrop to the mean of the swatches nearest it.
-fn refine(points: &mut [Vec3A], swatches: &[Swatch]) {
+/// One step of k-means: moves each entry after the `fixed` to the mean of the swatches nearest it.
+fn refine(points: &mut [Vec3A], fixed: usize, swatches: &[Swatch]) {
     let owners: Vec<usize> = swatches.par_iter().map(|s| nearest(points, s.point)).collect();
     let mut sums = vec![(Vec3A::ZERO, 0.0); points.len()];
     for (swatch, owner) in swatches.iter().zip(owners) {
         sums[owner].0 += swatch.point * swatch.weight;
         sums[owner].1 += swatch.weight;
     }
-    for (point, (sum, weight)) in points.iter_mut().zip(sums).skip(1) {
+    for (point, (sum, weight)) in points.iter_mut().zip(sums).skip(fixed) {
         if weight > 0.0 {
             *point = sum / weight;
         }

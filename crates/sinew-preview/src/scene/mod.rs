@@ -17,6 +17,7 @@ mod track;
 
 use glam::Vec2;
 
+pub(crate) use self::texture::Texels;
 use crate::canvas::Canvas;
 pub(crate) use camera::Camera;
 use camera::View;

@@ -17,12 +17,13 @@ const KEPT_SIDE: usize = 2048;
 /// A decoded image and its ever smaller copies, which keep distant detail from sparkling.
 #[derive(Debug)]
 pub(super) struct Texture {
-    levels: Vec<Level>,
+    levels: Vec<Texels>,
     pub(super) has_holes: bool,
 }
 
+/// A decoded image.
 #[derive(Debug)]
-struct Level {
+pub(crate) struct Texels {
     width: usize,
     height: usize,
     /// sRGB and alpha.
@@ -31,26 +32,38 @@ struct Level {
 
 impl Texture {
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, Box<dyn Error>> {
-        let full = match bytes {
-            [0x89, b'P', b'N', b'G', ..] => Level::from_png(bytes)?,
-            [0xFF, 0xD8, ..] => Level::from_jpeg(bytes)?,
-            _ => return Err("it is neither a PNG nor a JPEG".into()),
-        };
+        let full = Texels::decode(bytes)?;
         let has_holes = full.texels.iter().any(|texel| texel[3] < 128);
-        let levels = std::iter::successors(Some(full), Level::halved);
+        let levels = std::iter::successors(Some(full), Texels::halved);
         let levels = levels.filter(|level| level.width.max(level.height) <= KEPT_SIDE).collect();
         Ok(Self { levels, has_holes })
     }
 
     /// Linear colour and alpha, for a pixel that covers `footprint` of the image's area.
     pub(super) fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
-        let fine_enough = |level: &&Level| level.texels.len() as f32 * footprint < 2.0;
+        let fine_enough = |level: &&Texels| level.texels.len() as f32 * footprint < 2.0;
         let smallest = &self.levels[self.levels.len() - 1];
         self.levels.iter().find(fine_enough).unwrap_or(smallest).sample(uv)
     }
 }
 
-impl Level {
+impl Texels {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, Box<dyn Error>> {
+        match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Self::from_png(bytes),
+            [0xFF, 0xD8, ..] => Self::from_jpeg(bytes),
+            _ => Err("it is neither a PNG nor a JPEG".into()),
+        }
+    }
+
+    pub(crate) fn size(&self) -> [usize; 2] {
+        [self.width, self.height]
+    }
+
+    pub(crate) fn get(&self, x: usize, y: usize) -> [u8; 4] {
+        self.texels[y * self.width + x]
+    }
+
     fn from_png(bytes: &[u8]) -> Result<Self, Box<dyn Error>> {
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());

@@ -5,5 +5,6 @@ mod corpus;
 mod diagram;
 mod files;
 mod scene;
+mod sprites;
 mod support;
 mod text;

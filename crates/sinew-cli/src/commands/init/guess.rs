@@ -84,7 +84,7 @@ impl Role {
 }
 
 /// In lower case, without numbers or the armature's name that exporters put before a `|`.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
     for letter in name.split_once('|').map_or(name, |(_, action)| action).chars() {

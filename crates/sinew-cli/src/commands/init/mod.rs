@@ -1,16 +1,18 @@
+mod facings;
 mod guess;
 mod starter;
 
 use std::path::{Component, Path, PathBuf};
 
 use sinew::assets::controller::to_toml;
-use sinew::assets::{ImportSettings, write_atomically};
+use sinew::assets::{Format, ImportSettings, write_atomically};
 use sinew::{LoadedModel, Loader};
 
 use self::starter::Starter;
 use crate::args::{check_output, folder_of, load_model, within};
 use crate::console;
 use crate::failure::{Failure, Outcome};
+use crate::grid::GridArgs;
 use crate::recording::save;
 
 const SCHEMA_FILE: &str = "sinew-controller.schema.json";
@@ -19,7 +21,7 @@ const SCHEMA_FILE: &str = "sinew-controller.schema.json";
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew init hero.glb walk.fbx run.fbx --out hero.toml")]
 pub(crate) struct Init {
-    /// The character: a glTF, GLB, VRM, FBX or BVH file
+    /// The character: a glTF, GLB, VRM, FBX or BVH file, or a sprite sheet
     model: PathBuf,
     /// More files with clips for it
     clip_files: Vec<PathBuf>,
@@ -29,6 +31,8 @@ pub(crate) struct Init {
     /// Multiply every length in the model: 0.01 for a BVH in centimetres
     #[arg(long, value_parser = within(1e-6f64..=1e6))]
     scale: Option<f64>,
+    #[command(flatten)]
+    grid: GridArgs,
     /// Do not write the JSON Schema for editors beside it
     #[arg(long)]
     no_schema: bool,
@@ -46,7 +50,13 @@ impl Init {
         let files = || [&self.model].into_iter().chain(&self.clip_files);
         check_output(&self.out, files())?;
         let sources = files().map(|file| self.source(file)).collect::<Outcome<Vec<_>>>()?;
-        let starter = Starter::new(&sources, self.scale);
+        let mut starter = Starter::new(&sources, self.scale);
+        for source in
+            sources.iter().filter(|source| source.model.imported().format == Format::Image)
+        {
+            let settings = starter.desc.import.entry(source.path.clone()).or_default();
+            settings.extend(self.grid.table().map(|grid| ("grid".to_owned(), grid)));
+        }
         let directive = format!("#:schema ./{SCHEMA_FILE}\n");
         let header = if self.no_schema { "" } else { &directive };
         let text = format!("{header}{}\n{}", starter.comment(), to_toml(&starter.desc)?);
@@ -62,6 +72,7 @@ impl Init {
     fn source(&self, file: &Path) -> Outcome<Source> {
         let mut settings = ImportSettings::default();
         settings.scale = self.scale.filter(|_| file == self.model).unwrap_or(1.0) as f32;
+        settings.grid = self.grid.setting();
         let model = load_model(file, &settings)?;
         let path = relative(file, folder_of(&self.out)).map_err(|e| Failure::in_file(file, e))?;
         Ok(Source { path, model })

@@ -10,8 +10,8 @@ use sinew::animator::desc::{
 use sinew::humanoid::Bone;
 use sinew::pose::{Affine, Bounds, JointTracks, RawClip, Vec3};
 
-use super::Source;
 use super::guess::Role;
+use super::{Source, facings};
 use crate::console::printable;
 
 /// Metres a second, for gaits that play on the spot.
@@ -65,7 +65,7 @@ impl Starter {
         desc.import.extend(import.map(|import| (path.clone(), import)));
 
         let cast = cast(sources);
-        cast.iter().for_each(|&(role, candidate)| starter.add_clip(role, candidate));
+        cast.iter().for_each(|&(role, candidate)| starter.add_role(role, candidate));
         let gaits: Vec<_> = cast.iter().copied().filter(|(role, _)| *role != Role::Jump).collect();
         starter.desc.root_motion =
             gaits.iter().find_map(|&(_, gait)| root_joint(&sources[0], gait));
@@ -74,16 +74,33 @@ impl Starter {
             [(role, _)] => Some(role.name()),
             _ => Some(starter.add_tree(&gaits)),
         };
-        starter.add_layer(play, gaits.len() < cast.len());
+        starter.add_layer(play, gaits.len() < cast.len(), !sources[0].model.sheets.is_empty());
         starter
     }
 
-    fn add_clip(&mut self, role: Role, candidate: Candidate) {
+    /// Its clip, or a tree of four if it has one for each direction.
+    fn add_role(&mut self, role: Role, candidate: Candidate) {
+        let Some(ways) = facings::siblings(candidate.clip(), &candidate.source.model.clips) else {
+            return self.add_clip(role.name().into(), role, candidate);
+        };
+        let name = |way| format!("{}_{way}", role.name());
+        for &(way, index) in &ways {
+            self.add_clip(name(way), role, Candidate { index, ..candidate });
+        }
+        let tree = facings::tree(ways.iter().map(|&(way, _)| name(way)));
+        self.desc.trees.insert(role.name().into(), tree);
+        let facing_down = facings::AXES.into_iter().zip([0.0, -1.0]);
+        self.desc
+            .parameters
+            .extend(facing_down.map(|(axis, at)| (axis.into(), ParameterDesc::Float(at))));
+    }
+
+    fn add_clip(&mut self, name: String, role: Role, candidate: Candidate) {
         let mut clip = ClipDesc::default();
         (clip.from, clip.looping) = (Some(candidate.address()), role != Role::Jump);
         clip.range = trimmed_range(candidate.clip());
         self.guesses.push(format!("{:4}  {}", role.name(), printable(candidate.address())));
-        self.desc.clips.insert(role.name().into(), clip);
+        self.desc.clips.insert(name, clip);
     }
 
     fn add_tree(&mut self, gaits: &[(Role, Candidate)]) -> &'static str {
@@ -106,7 +123,7 @@ impl Starter {
         "locomotion"
     }
 
-    fn add_layer(&mut self, play: Option<&str>, jumps: bool) {
+    fn add_layer(&mut self, play: Option<&str>, jumps: bool, is_flat: bool) {
         let mut layer = LayerDesc::default();
         (layer.name, layer.start) = ("Base".into(), Some("Move".into()));
         let mut moving = StateDesc::default();
@@ -114,6 +131,10 @@ impl Starter {
         let (mut up, mut down) = (TransitionDesc::default(), TransitionDesc::default());
         (up.to, up.when, up.fade) = ("Jump".into(), Some("jump".into()), Some(0.1));
         (down.to, down.exit_time, down.fade) = ("Move".into(), Some(0.9), Some(0.2));
+        if is_flat {
+            // Sprites cannot blend, so a fade would only delay them.
+            (up.fade, down.fade, down.exit_time) = (Some(0.0), Some(0.0), Some(1.0));
+        }
         moving.transitions.extend(jumps.then_some(up));
         layer.states.insert("Move".into(), moving);
         if jumps {

@@ -5,8 +5,9 @@ mod why_not;
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
 use sinew::assets::script::{Runner, Script};
-use sinew::{Character, Pose};
+use sinew::{Character, Pose, Sprite, Step};
 
 use self::narration::Narrator;
 use self::trace::TraceFile;
@@ -154,6 +155,8 @@ pub(super) fn watch(mut runner: Runner, mut observers: Vec<Box<dyn Observer + '_
 pub(super) struct Recorder<'a> {
     recording: Recording<'a>,
     path: PathBuf,
+    /// The last that each target showed, back to front.
+    sprites: IndexMap<String, Option<Sprite>>,
 }
 
 impl<'a> Recorder<'a> {
@@ -164,10 +167,13 @@ impl<'a> Recorder<'a> {
         runner: &Runner,
         fps: f64,
     ) -> Outcome<Self> {
+        let tracks =
+            runner.animator().controller().clips().flat_map(|(_, clip)| clip.sprite_tracks());
         let length = (runner.total_ticks() + 1, runner.total_ticks() as f64 / fps);
         Ok(Self {
             recording: Recording::new(out, picture, character.model(), length)?,
             path: out.path.clone(),
+            sprites: tracks.map(|(target, _)| (target.to_owned(), None)).collect(),
         })
     }
 }
@@ -178,7 +184,13 @@ impl Observer for Recorder<'_> {
     }
 
     fn observe(&mut self, runner: &Runner, pose: &Pose) -> Outcome {
+        // The runner's own step is empty until the first tick.
+        let mut step = Step::new();
+        runner.animator().write_sprites(&mut step);
+        self.sprites
+            .extend(step.sprites().map(|(target, sprite)| (target.into(), Some(sprite.clone()))));
         self.recording.push(Moment {
+            sprites: self.sprites.values().flatten().cloned().collect(),
             root: runner.root(),
             caption: narration::caption(runner.animator()),
             events: runner.step().events().iter().map(narration::event).collect(),
