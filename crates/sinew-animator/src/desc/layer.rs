@@ -27,6 +27,9 @@ pub struct LayerDesc {
     /// Lets a synced layer's clips pull each state's duration towards their own, by its weight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sync_timing: bool,
+    /// Gives it a set of IK goals for a humanoid, which are solved once all layers are blended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ik_pass: bool,
     /// The state or machine that it starts in; its first if left out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub start: Option<String>,
@@ -120,6 +123,9 @@ pub struct StateDesc {
     /// A bool parameter that turns `mirror` the other way while it is true.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mirror_by: Option<String>,
+    /// Bends a humanoid's legs to keep its feet where the clips have them, however they blend.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub foot_ik: bool,
     /// A label for the game, which states may share.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,
