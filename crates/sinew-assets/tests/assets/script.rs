@@ -54,6 +54,7 @@ fn a_trace_line_has_the_documented_shape() {
         "events": [{ "name": "step", "value": "left" }],
         "parameters": { "speed": 0.0, "jump": false }, "curves": {}, "sprites": {},
         "root": { "position": [0.0, 0.0, 0.5], "rotation": [0.0, 0.0, 0.0, 1.0] },
+        "root_motion": { "translation": [0.0, 0.0, 0.5], "yaw": 0.0, "gravity_weight": 1.0 },
     });
     assert_eq!(trace[0], expected);
     let fading = &trace[2]["layers"][0];

@@ -117,14 +117,3 @@ fn version_1_is_still_written_as_it_was() {
     let again = cooked::write(&old.controller, &old.model, Contents::Everything).unwrap();
     assert_eq!(layout::streams(&again.bytes), layout::streams(VERSION_1));
 }
-
-#[test]
-fn zz_write_fixture() {
-    let bytes = cook(Contents::Everything);
-    std::fs::write("tests/fixtures/version-1.sinew", &bytes).unwrap();
-    std::fs::write(
-        "../../fuzz/seeds/uncompressed.sinew",
-        layout::file_of(&layout::streams(&bytes)),
-    )
-    .unwrap();
-}

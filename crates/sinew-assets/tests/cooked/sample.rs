@@ -104,7 +104,7 @@ fn description() -> ControllerDesc {
                 "from": "#run", "loop": true,
                 "markers": [{ "name": "l", "at": 0.2 }, { "name": "r", "at": 0.5 }],
             },
-            "nod": { "from": "#run", "range": [0.0, 0.1], "max_error": 1e-5 },
+            "nod": { "from": "#run", "range": [0.45, 0.55], "max_error": 1e-5 },
         },
         "trees": { "move": { "blend": "1d", "by": "speed", "children": [
             { "play": "walk", "at": 0 }, { "play": "run", "at": 1 },

@@ -257,3 +257,16 @@ fn settings_that_cannot_apply_are_reported() {
     let unfollowed = try_bind(&model, &playing("", "from = '#Go', root.xz.bake = true")).unwrap();
     assert!(unfollowed.warnings().iter().any(|warning| warning.code == "no-root-motion"));
 }
+
+#[test]
+fn a_bob_stays_in_the_pose_and_a_leap_lifts_the_character() {
+    for (peak, lift, gravity) in [(0.03, 0.0, 1.0), (0.5, 0.5, 0.0)] {
+        let mut clip = travel("Go", [0.0; 3], 0.0);
+        let keys = [(0.0, Vec3::ZERO), (0.5, Vec3::Y * peak), (1.0, Vec3::ZERO)];
+        clip.joints.values_mut().next().unwrap().translation = Some(Track::linear(keys));
+        let mut walker =
+            Walker::new(&post([clip]), &playing("root_motion = 'Root'", "from = '#Go'"));
+        near(walker.ticks(5, 0.1).place.translation, [0.0, lift, 0.0], 1e-4);
+        assert_eq!(walker.step.gravity_weight(), gravity);
+    }
+}

@@ -22,8 +22,11 @@ const A_REAL_TURN: f32 = 0.2;
 /// Hips that end up further away than this many legs have moved it.
 const A_REAL_MOVE: f32 = 0.5;
 
-/// A root whose height varies by less than this fraction of the rig's size stays level.
+/// A root that ends within this fraction of the rig's size of its first height has not climbed.
 const LEVEL: f32 = 1e-3;
+
+/// A root that stays within this fraction of the rig's size of its first height only bobs.
+const BOB: f32 = 0.05;
 
 /// What moves the character.
 #[derive(Clone)]
@@ -131,14 +134,17 @@ impl Extraction<'_> {
         yaws.map(|yaw| if yaw.abs() < 1e-6 { 0.0 } else { yaw }).collect()
     }
 
-    /// The character's heights, and whether they are the clip's to set. Hips keep their bob.
+    /// The character's heights, and whether they are the clip's to set. A bob stays in the pose,
+    /// where fades cannot add it up into a drift.
     fn heights(&self, clip: &RawClip, path: &Path) -> (Vec<f32>, bool) {
         let heights: Vec<f32> = match &self.feet {
             Some(avatar) => path::bodies(clip, avatar).map(|body| body.foot_height).collect(),
             None => path.points.iter().map(|point| point.y - path.rest.y).collect(),
         };
-        let slack = (LEVEL * path::extent(self.rig).size().length()).max(1e-6);
-        let is_level = heights.iter().all(|height| (height - heights[0]).abs() <= slack);
+        let size = path::extent(self.rig).size().length().max(1e-3);
+        let is_within = |part: f32, height: &f32| (height - heights[0]).abs() <= part * size;
+        let is_level = is_within(LEVEL, &heights[heights.len() - 1])
+            && heights.iter().all(|height| is_within(BOB, height));
         let is_baked = self.desc.height.bake.unwrap_or(path.is_raised || is_level);
         (taken(&heights, self.desc.height, is_baked, path.is_raised).collect(), !is_baked)
     }
