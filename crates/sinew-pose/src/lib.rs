@@ -17,6 +17,8 @@ mod curve;
 mod cut;
 mod error;
 mod evaluate;
+#[doc(hidden)]
+pub mod export;
 mod history;
 mod kernels;
 mod layout;

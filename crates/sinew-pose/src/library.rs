@@ -1,15 +1,17 @@
 //! The clips and masks that Plans refer to.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use crate::channels::Weights;
 use crate::{Clip, Error, Rig};
 
 /// A clip's place in a [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ClipId(u32);
+pub struct ClipId(pub(crate) u32);
 
 /// A mask's place in a [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MaskId(u32);
+pub struct MaskId(pub(crate) u32);
 
 /// How much of a layer or a sample reaches each joint and morph weight.
 #[derive(Clone, Debug)]
@@ -54,7 +56,9 @@ impl Mask {
 pub struct Library {
     rig: Rig,
     clips: Vec<Clip>,
-    masks: Vec<Weights>,
+    pub(crate) masks: Vec<Weights>,
+    /// Renewed by every change.
+    pub(crate) edition: u64,
     /// The linear rows that any clip moves from the rest pose, in order.
     live_rows: Vec<u32>,
 }
@@ -62,7 +66,8 @@ pub struct Library {
 impl Library {
     /// An empty library for `rig`.
     pub fn new(rig: &Rig) -> Self {
-        Self { rig: rig.clone(), clips: Vec::new(), masks: Vec::new(), live_rows: Vec::new() }
+        let (rig, edition) = (rig.clone(), new_edition());
+        Self { rig, clips: Vec::new(), masks: Vec::new(), edition, live_rows: Vec::new() }
     }
 
     /// The rig that all its clips and masks fit.
@@ -89,6 +94,7 @@ impl Library {
     pub fn add_mask(&mut self, mask: Mask) -> Result<MaskId, Error> {
         self.check_rig(&mask.rig, "mask")?;
         self.masks.push(mask.weights);
+        self.edition = new_edition();
         Ok(MaskId(self.masks.len() as u32 - 1))
     }
 
@@ -121,6 +127,7 @@ impl Library {
         self.live_rows.extend(clip.frames().rows());
         self.live_rows.sort_unstable();
         self.live_rows.dedup();
+        self.edition = new_edition();
         Ok(())
     }
 
@@ -130,4 +137,9 @@ impl Library {
         }
         Err(Error::invalid(what, "it was made for another rig; make it with the library's `rig()`"))
     }
+}
+
+fn new_edition() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -222,6 +222,12 @@ impl Plan {
         self
     }
 
+    /// Whether any sample comes from a [`History`](crate::History) rather than a clip.
+    #[inline]
+    pub fn uses_stored_poses(&self) -> bool {
+        self.samples.iter().any(|sample| !matches!(sample.source, Source::Clip(_)))
+    }
+
     #[inline]
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.len()

@@ -1,9 +1,24 @@
 //! From what an animator has decided to the Plan that poses it.
 
-use sinew_pose::{BlendMode, Layer, Plan, Sample};
+use sinew_pose::{BlendMode, Layer, Library, Plan, Sample};
 
+use super::Animator;
 use super::layer::{LayerState, View};
 use crate::graph::{Forms, Graph, Voice};
+
+impl Animator {
+    /// See [`Performer::plan`](crate::Performer::plan).
+    #[inline]
+    pub(crate) fn plan_alone(&self, plan: &mut Plan) -> Option<&Library> {
+        if self.history.is_recording() {
+            return None;
+        }
+        let graph = self.controller.graph();
+        describe(graph, &self.layers, &self.voices, plan);
+        // A collapsed fade plays from a stored pose.
+        (self.history.is_empty() || !plan.uses_stored_poses()).then_some(&graph.library)
+    }
+}
 
 #[inline]
 pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], plan: &mut Plan) {

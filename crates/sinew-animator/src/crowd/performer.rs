@@ -1,4 +1,4 @@
-use sinew_pose::{Pose, Rig};
+use sinew_pose::{Library, Plan, Pose, Rig};
 
 use crate::{Animator, Error, Player, Step};
 
@@ -16,6 +16,13 @@ pub trait Performer: Send {
 
     /// Computes its pose. A crowd calls this only while it is not culled.
     fn evaluate(&mut self, pose: &mut Pose);
+
+    /// If a Plan alone gives its pose, writes that into the empty `plan` and returns the library
+    /// that it refers to, so that a GPU can do the posing. With `None`, the default, only
+    /// [`Performer::evaluate`] can.
+    fn plan(&self, _plan: &mut Plan) -> Option<&Library> {
+        None
+    }
 }
 
 impl Performer for Animator {
@@ -38,6 +45,11 @@ impl Performer for Animator {
     fn evaluate(&mut self, pose: &mut Pose) {
         Self::evaluate(self, pose);
     }
+
+    #[inline]
+    fn plan(&self, plan: &mut Plan) -> Option<&Library> {
+        self.plan_alone(plan)
+    }
 }
 
 impl Performer for Player {
@@ -59,5 +71,11 @@ impl Performer for Player {
     #[inline]
     fn evaluate(&mut self, pose: &mut Pose) {
         Self::evaluate(self, pose);
+    }
+
+    #[inline]
+    fn plan(&self, plan: &mut Plan) -> Option<&Library> {
+        self.describe(plan);
+        Some(self.library())
     }
 }

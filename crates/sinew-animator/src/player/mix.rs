@@ -119,7 +119,7 @@ impl Player {
     /// Sharing out property by property takes several passes over the pose, so ordinary layers
     /// stand in for it wherever they come to the same.
     #[inline]
-    pub(super) fn describe(&self, plan: &mut Plan) {
+    pub(crate) fn describe(&self, plan: &mut Plan) {
         plan.reserve(self.states.capacity() + 1, self.states.capacity());
         let (base, upper) = self.shown().split_at(self.base_len());
         let total = share_out(base, |_| 1.0, |_, _| ());

@@ -161,8 +161,9 @@ impl Player {
         self.settings.is_hidden && self.settings.culling != Culling::Never
     }
 
+    /// Its clips, and the masks that they have been given so far.
     #[inline]
-    fn library(&self) -> &Library {
+    pub fn library(&self) -> &Library {
         self.masks.as_ref().map_or(self.controller.library(), |masks| &masks.library)
     }
 

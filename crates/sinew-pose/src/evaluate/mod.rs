@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
 
 /// Whether a first layer is just clips, at most a whole pose of them, over the rest pose.
 #[inline]
-fn is_plain(layer: &Layer, samples: &[Sample], past: Option<&LayerHistory>) -> bool {
+pub(crate) fn is_plain(layer: &Layer, samples: &[Sample], past: Option<&LayerHistory>) -> bool {
     let is_whole_clip =
         |sample: &Sample| matches!(sample.source, Source::Clip(_)) && sample.mask.is_none();
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();

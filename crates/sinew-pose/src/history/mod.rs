@@ -106,6 +106,13 @@ impl History {
         self.0.is_none()
     }
 
+    /// Whether each evaluation leaves something in it for the next.
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        let mut layers = self.0.iter().flat_map(|stored| &stored.layers);
+        layers.any(|layer| layer.values.is_some() || layer.motion.is_some())
+    }
+
     /// Carries the stored poses over to `rig`, by name, if they were made for another.
     #[inline]
     pub fn fit(&mut self, rig: &Rig) {
