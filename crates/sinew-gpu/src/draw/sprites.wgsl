@@ -1,0 +1,41 @@
+@group(1) @binding(0) var<uniform> book: Flipbook;
+@group(1) @binding(1) var<uniform> clock: f32;
+@group(2) @binding(0) var sheet: texture_2d<f32>;
+@group(2) @binding(1) var sheet_sampler: sampler;
+
+struct Instance {
+    @location(0) x: vec4<f32>,
+    @location(1) y: vec4<f32>,
+    @location(2) z: vec4<f32>,
+    @location(3) tint: vec4<f32>,
+    @location(4) start: f32,
+    @location(5) faces_camera: u32,
+}
+
+struct Spot {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    // Interpolating the time would round it, and a pixel could then show another frame.
+    @location(1) @interpolate(flat, either) time: f32,
+    @location(2) @interpolate(flat, either) tint: vec4<f32>,
+}
+
+@vertex
+fn place(instance: Instance, @builtin(vertex_index) corner: u32) -> Spot {
+    let uv = vec2(f32(corner / 2u), f32(corner % 2u));
+    let to_world = Affine(instance.x, instance.y, instance.z);
+    var offset = vec4(uv.x - 0.5, 0.5 - uv.y, 0.0, 0.0) * to_world;
+    if instance.faces_camera != 0u {
+        offset = view.right * offset.x + view.up * offset.y;
+    }
+    let position = affine_point(to_world, vec3(0.0)) + offset;
+    return Spot(view.world_to_clip * vec4(position, 1.0), uv, clock - instance.start, instance.tint);
+}
+
+@fragment
+fn shade(spot: Spot) -> @location(0) vec4<f32> {
+    // A multisampled edge can be shaded from outside the quad, where the cell would wrap.
+    let uv = flipbook_uv(book, spot.time, saturate(spot.uv));
+    let color = textureSampleLevel(sheet, sheet_sampler, uv, 0.0) * spot.tint;
+    return vec4(for_target(color.rgb), color.a);
+}
