@@ -19,6 +19,7 @@ mod error;
 pub mod gameplay;
 mod graph;
 mod lint;
+pub mod outfit;
 mod parameters;
 pub mod parts;
 mod player;

@@ -11,6 +11,7 @@ mod skeleton;
 use sinew_pose::{Model, Quat, Vec3};
 
 pub use brute::brute;
+pub use shape::gear;
 use shape::{Palette, Shape};
 use skeleton::Skeleton;
 

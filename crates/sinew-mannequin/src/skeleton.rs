@@ -152,7 +152,7 @@ impl Skeleton {
         self.add(format!("{side:?}{name}"), Some(self.on(side, parent)), side.point(place));
     }
 
-    fn add(&mut self, name: String, parent: Option<usize>, place: Vec3) {
+    pub(crate) fn add(&mut self, name: String, parent: Option<usize>, place: Vec3) {
         let offset = parent.map_or(place, |parent| place - self.places[parent]);
         self.joints.push(Joint::new(name, parent, Transform::new(offset, Quat::IDENTITY)));
         self.places.push(place);

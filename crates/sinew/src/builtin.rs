@@ -10,11 +10,12 @@ use sinew_assets::script::Script;
 use crate::{Character, LoadedModel, MemoryResolver, Report, Resolver};
 
 /// The embedded files, by name.
-pub const FILES: [(&str, &[u8]); 4] = [
+pub const FILES: [(&str, &[u8]); 5] = [
     ("mannequin.glb", include_bytes!("../assets/mannequin.glb")),
     ("mannequin.toml", include_bytes!("../assets/mannequin.toml")),
     ("demo.toml", include_bytes!("../assets/demo.toml")),
     ("brute.glb", include_bytes!("../assets/brute.glb")),
+    ("gear.glb", include_bytes!("../assets/gear.glb")),
 ];
 
 /// The mannequin with its controller, whose parameters are the float `speed` and the triggers
@@ -36,6 +37,12 @@ pub fn mannequin() -> LoadedModel {
 /// A humanoid of other proportions, with no clips, to retarget to.
 pub fn brute() -> LoadedModel {
     embedded("brute.glb", crate::read_model)
+}
+
+/// For the [`mannequin`]: the garments `Armour`, `Cape` and `Helmet`, and the props `Sword` and
+/// `Shield`.
+pub fn gear() -> LoadedModel {
+    embedded("gear.glb", crate::read_model)
 }
 
 /// Loads your own controller's text, which can name any of the [`FILES`].
@@ -65,6 +72,7 @@ mod tests {
         assert_eq!(*character.warnings(), Report::default());
         assert!(!character.model().parts.is_empty());
         script(&character).unwrap();
+        assert!(gear().warnings().is_empty());
         for model in [mannequin(), brute()] {
             assert!(model.warnings().is_empty() && model.avatar().is_ok());
         }

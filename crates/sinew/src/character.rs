@@ -3,8 +3,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sinew_assets::controller::Loaded;
+use sinew_assets::script::Subject;
 
-use crate::{Controller, LoadedModel, Loader, Report, Resolver};
+use crate::{Controller, LoadedModel, Loader, Model, Report, Resolver};
 
 /// A [`Controller`] with the model that it is bound to. Immutable and cheap to clone.
 #[derive(Clone, Debug)]
@@ -60,6 +61,16 @@ impl From<Loaded> for Character {
             warnings: warnings.into(),
             files: files.into(),
         }
+    }
+}
+
+impl Subject for Character {
+    fn controller(&self) -> &Controller {
+        &self.controller
+    }
+
+    fn model(&self) -> Option<&Model> {
+        Some(&self.model)
     }
 }
 

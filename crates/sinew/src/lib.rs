@@ -40,6 +40,7 @@ mod model;
 
 pub use character::{Character, load, read};
 pub use model::{LoadedModel, load_model, read_model};
+pub use sinew_animator::outfit::{self, Fitting, Outfit, Socket};
 pub use sinew_animator::{
     Animator, Controller, Crowd, Cue, Event, LayerId, Parameter, Player, RootMotion, Severity,
     StateId, Step, Switch, Trigger, Wrap,

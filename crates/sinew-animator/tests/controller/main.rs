@@ -5,6 +5,7 @@ mod events;
 mod fixture;
 mod layers;
 mod one_shots;
+mod outfits;
 mod parameters;
 mod player;
 mod properties;

@@ -1,4 +1,4 @@
-//! The files that a controller names, by paths that start from its folder.
+//! The files that a controller or a script names, by paths that start from its folder.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use sinew_pose::UnknownName;
 use crate::resolver::{file_name, normalize};
 use crate::{Error, ErrorKind, FolderResolver, ImportSettings, Imported, Resolver};
 
-pub(super) struct Files<'a> {
+pub(crate) struct Files<'a> {
     /// What messages put before a path.
     folder: PathBuf,
     store: Store<'a>,
@@ -19,13 +19,13 @@ enum Store<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub(super) fn beside(controller: &Path, settings: &ImportSettings) -> Self {
+    pub(crate) fn beside(controller: &Path, settings: &ImportSettings) -> Self {
         let folder = controller.parent().unwrap_or(controller).to_owned();
         let unconfined = ImportSettings { allow_outside_paths: true, ..settings.clone() };
         Self { store: Store::Disk(FolderResolver::new(&folder, &unconfined)), folder }
     }
 
-    pub(super) fn from_resolver(controller: &str, resolver: &'a dyn Resolver) -> Self {
+    pub(crate) fn from_resolver(controller: &str, resolver: &'a dyn Resolver) -> Self {
         Self { folder: folder_of(controller).into(), store: Store::Given(resolver) }
     }
 
@@ -38,7 +38,7 @@ impl<'a> Files<'a> {
         self.resolver().read(path).map_err(|error| self.explain(path, error))
     }
 
-    pub(super) fn model(&self, path: &str, settings: &ImportSettings) -> Result<Imported, Error> {
+    pub(crate) fn model(&self, path: &str, settings: &ImportSettings) -> Result<Imported, Error> {
         let (bytes, name) = (self.read(path)?, self.name(path));
         let folder = folder_of(path);
         match self.store {

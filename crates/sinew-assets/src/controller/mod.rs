@@ -23,8 +23,9 @@ use sinew_animator::{Controller, Location};
 
 use self::chain::Chain;
 pub(crate) use self::chain::split_from;
-use self::files::Files;
+pub(crate) use self::files::Files;
 use self::sources::Sources;
+pub(crate) use self::sources::add_unreadable;
 use crate::document::{self, Document, Shape};
 use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Report, Resolver};
 

@@ -170,7 +170,7 @@ fn with_bones<'a>(binder: Binder<'a>, path: &str, file: &'a Imported) -> Binder<
     file.humanoid.iter().fold(binder, |binder, bones| binder.bones(path, bones))
 }
 
-pub(super) fn add_unreadable(found: &mut Diagnostics, at: &Location, error: Error) {
+pub(crate) fn add_unreadable(found: &mut Diagnostics, at: &Location, error: Error) {
     let problem = Problem::from(error);
     found.error(problem.code, at, format!("{}: {}", problem.file, problem.message), problem.remedy);
 }

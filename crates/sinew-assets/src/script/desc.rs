@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use sinew_animator::desc::IndexMap;
 
+use super::dressing::AttachDesc;
+use crate::ImportSettings;
+
 /// What a game would do to an animator, and what should come of it.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -11,6 +14,12 @@ pub(crate) struct ScriptDesc {
     /// The version of this format: 1.
     #[expect(dead_code, reason = "it is checked before the rest is read")]
     pub format: Option<u32>,
+    /// Slots for garments and props, besides the one that each of the model's meshes has.
+    #[serde(default)]
+    pub slots: Vec<String>,
+    /// How to read the files of garments and props, by path.
+    #[serde(default)]
+    pub import: IndexMap<String, ImportSettings>,
     /// In any order. Those with the same time apply as listed.
     pub steps: Vec<StepDesc>,
 }
@@ -27,6 +36,21 @@ pub(crate) struct StepDesc {
     /// New values by parameter. For a trigger, true sets it and false clears it.
     #[serde(default)]
     pub set: IndexMap<String, Scalar>,
+    /// Slots to return to how they began: showing the model's own mesh, or empty.
+    #[serde(default)]
+    pub take_off: Vec<String>,
+    /// Garments by slot: `file#Mesh`, or `file` for all its meshes.
+    #[serde(default)]
+    pub wear: IndexMap<String, String>,
+    /// Props by slot.
+    #[serde(default)]
+    pub attach: IndexMap<String, AttachDesc>,
+    /// Slots to stop drawing.
+    #[serde(default)]
+    pub hide: Vec<String>,
+    /// Slots to draw again.
+    #[serde(default)]
+    pub show: Vec<String>,
     /// A trigger to set.
     pub trigger: Option<String>,
     /// A state to switch to at once.

@@ -16,21 +16,26 @@
 mod action;
 mod bind;
 mod desc;
+mod dressing;
 mod expect;
 mod runner;
+mod subject;
 mod trace;
 
 use std::path::Path;
 
-use sinew_animator::{Animator, Controller, Diagnostics, Location};
+use sinew_animator::{Animator, Diagnostics, Location};
 
 use self::action::Action;
 pub(crate) use self::desc::ScriptDesc;
+use self::dressing::Dressing;
 use self::expect::Expectation;
 pub use self::runner::Runner;
+pub use self::subject::Subject;
 pub use self::trace::{Trace, node_positions};
+use crate::controller::Files;
 use crate::document::Document;
-use crate::{Limits, Problem, Report};
+use crate::{ImportSettings, Limits, MemoryResolver, Problem, Report, Resolver};
 
 /// The version of the format that this release reads.
 const FORMAT: u32 = 1;
@@ -40,6 +45,7 @@ const FORMAT: u32 = 1;
 pub struct Script {
     /// In order of time.
     steps: Vec<ScriptStep>,
+    dressing: Dressing,
     /// For the lines of expectations that fail.
     document: Option<Document>,
 }
@@ -55,21 +61,48 @@ impl Script {
     /// The latest that a step may be, and the longest run: a day.
     pub const MAX_SECONDS: f64 = 86_400.0;
 
-    /// Reads a script from disk, and checks every name in it against `controller`.
-    pub fn load(path: impl AsRef<Path>, controller: &Controller) -> Result<Self, Report> {
-        let bytes = crate::read_file(&path, &Limits::default())?;
-        Self::read(&bytes, &path.as_ref().to_string_lossy(), controller)
+    /// Reads a script from disk with any garments and props, and checks every name in it.
+    pub fn load(path: impl AsRef<Path>, subject: &impl Subject) -> Result<Self, Report> {
+        let path = path.as_ref();
+        let bytes = crate::read_file(path, &Limits::default())?;
+        let files = Files::beside(path, &ImportSettings::default());
+        Self::bind(&bytes, &path.to_string_lossy(), subject, &files)
     }
 
-    /// Like [`Script::load`], from bytes. `name` appears in messages.
-    pub fn read(bytes: &[u8], name: &str, controller: &Controller) -> Result<Self, Report> {
+    /// Like [`Script::load`], from bytes that name no other file. `name` appears in messages.
+    pub fn read(bytes: &[u8], name: &str, subject: &impl Subject) -> Result<Self, Report> {
+        Self::read_with(bytes, name, subject, &MemoryResolver::new())
+    }
+
+    /// Like [`Script::read`]. `files` is given paths that start from the script's folder.
+    pub fn read_with(
+        bytes: &[u8],
+        name: &str,
+        subject: &impl Subject,
+        files: &dyn Resolver,
+    ) -> Result<Self, Report> {
+        Self::bind(bytes, name, subject, &Files::from_resolver(name, files))
+    }
+
+    fn bind(
+        bytes: &[u8],
+        name: &str,
+        subject: &dyn Subject,
+        files: &Files,
+    ) -> Result<Self, Report> {
         let mut document = Document::parse(bytes, name)?;
         document.require_format(FORMAT)?;
         let mut found = Diagnostics::default();
-        let steps = bind::steps(&document.read()?, controller, &mut found);
+        let desc = document.read()?;
+        let steps = bind::steps(&desc, subject.controller(), &mut found);
+        let dressing = Dressing::bind(&desc, subject.model(), files, &mut found);
         found.iter().for_each(|found| document.add(found));
         let report = document.take_report();
-        if report.has_errors() { Err(report) } else { Ok(Self { steps, document: Some(document) }) }
+        if report.has_errors() {
+            Err(report)
+        } else {
+            Ok(Self { steps, dressing, document: Some(document) })
+        }
     }
 
     /// How many steps a TOML file has, with no names checked; `None` if it is not a script.
@@ -81,6 +114,11 @@ impl Script {
         document.require_format(FORMAT)?;
         let (desc, report): (ScriptDesc, _) = (document.read()?, document.take_report());
         if report.has_errors() { Err(report) } else { Ok(Some(desc.steps.len())) }
+    }
+
+    /// The files of its garments and props, from its folder.
+    pub fn files(&self) -> &[String] {
+        &self.dressing.files
     }
 
     /// How long a run lasts unless it is told: until 2 s after the last step, or 5 s with none.

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use sinew_animator::outfit::Outfit;
 use sinew_animator::{Animator, Controller, EventKind, RootMotion, Step};
 use sinew_pose::{Pose, Quat, Transform, Vec3};
 
@@ -141,6 +142,11 @@ impl<'a> Runner<'a> {
     /// The character.
     pub fn animator(&self) -> &Animator {
         &self.animator
+    }
+
+    /// What the character wears in the latest tick, if the script ever changes that.
+    pub fn outfit(&self) -> Option<&'a Outfit> {
+        self.script.dressing.outfit(self.done, self.fps)
     }
 
     /// What the latest tick gave.

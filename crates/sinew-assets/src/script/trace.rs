@@ -17,6 +17,8 @@ pub struct Trace<'a> {
     parameters: IndexMap<&'a str, ParameterValue>,
     curves: IndexMap<&'a str, f32>,
     sprites: IndexMap<&'a str, &'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outfit: Option<IndexMap<&'a str, &'a str>>,
     #[serde(serialize_with = "position_and_rotation")]
     root: Transform,
     root_motion: MotionTrace,
@@ -76,6 +78,9 @@ impl<'a> Trace<'a> {
             parameters: animator.parameters().collect(),
             curves: step.curves().collect(),
             sprites: step.sprites().map(|(target, sprite)| (target, sprite.name())).collect(),
+            outfit: runner
+                .outfit()
+                .map(|outfit| outfit.shown().map(|(slot, piece)| (slot, piece.name())).collect()),
             root: runner.root(),
             root_motion: MotionTrace {
                 translation: step.root_motion().translation.into(),

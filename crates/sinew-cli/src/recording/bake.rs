@@ -7,6 +7,7 @@ use sinew::pose::{Clip, JointTracks, KeyValue, RawClip, Track};
 use sinew::{Model, Transform};
 
 use super::Moment;
+use super::costume::Costumes;
 use crate::failure::{Failure, Outcome};
 
 pub(crate) struct Baker<'a> {
@@ -16,6 +17,7 @@ pub(crate) struct Baker<'a> {
     /// By joint, then by time.
     joints: Vec<Vec<Transform>>,
     morphs: Vec<Vec<f32>>,
+    costumes: Costumes,
 }
 
 impl<'a> Baker<'a> {
@@ -30,12 +32,13 @@ impl<'a> Baker<'a> {
         }
         let name = out.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let (joints, morphs) = (vec![Vec::new(); joints], vec![Vec::new(); morphs]);
-        Ok(Self { model, name, times: Vec::new(), joints, morphs })
+        Ok(Self { model, name, times: Vec::new(), joints, morphs, costumes: Costumes::default() })
     }
 
     /// Root motion goes into the joints that have no parent, so the rig stays as it is.
-    pub(super) fn push(&mut self, Moment { seconds, locals, morphs, root, .. }: &Moment) {
+    pub(super) fn push(&mut self, Moment { seconds, locals, morphs, root, outfit, .. }: &Moment) {
         self.times.push(*seconds as f32);
+        outfit.iter().for_each(|outfit| self.costumes.push(*seconds as f32, outfit));
         for ((keys, &local), joint) in
             self.joints.iter_mut().zip(locals).zip(self.model.rig.joints())
         {
@@ -66,7 +69,8 @@ impl<'a> Baker<'a> {
             let track = self.track(keys.iter().copied(), Some(morph.rest));
             clip.morphs.extend(track.map(|track| (index, track)));
         }
-        glb(self.model, clip)
+        let model = self.costumes.dress(self.model, &mut clip);
+        glb(&model.map_err(|error| Failure::Message(error.to_string()))?, clip)
     }
 
     /// Without the keys inside a stretch that holds still; `None` if it never leaves `rest`.

@@ -1,6 +1,6 @@
 //! Moments at any rate, filmed in real time.
 
-use sinew::{Model, Pose, Transform};
+use sinew::{Model, Outfit, Pose, Transform};
 use sinew_preview::{Actor, Film, Format, Frame, ModelId, Options};
 
 use super::Moment;
@@ -15,6 +15,8 @@ const INSTANT: f64 = 1e-6;
 pub(crate) struct Camera {
     film: Film,
     model: ModelId,
+    /// Each that has been worn so far.
+    outfits: Vec<(Outfit, ModelId)>,
     /// Whether the model is a sheet, and so shown by its sprites.
     is_flat: bool,
     format: Format,
@@ -52,6 +54,7 @@ impl Camera {
         Ok(Self {
             film,
             model,
+            outfits: Vec::new(),
             is_flat,
             format,
             options,
@@ -87,13 +90,14 @@ impl Camera {
             self.pose.set_local(joint, between(from, to, t));
         }
         let morphs = from.morphs.iter().zip(&to.morphs).map(|(from, to)| from + (to - from) * t);
-        let actor = Actor::new(self.model, self.pose.model_matrices())
+        // Outfits and sprites change on a tick, and never ahead of it.
+        let Moment { outfit, sprites, .. } = if t < 0.999 { from } else { to };
+        let model = outfit.as_ref().map_or(Ok(self.model), |outfit| self.dressed_in(outfit))?;
+        let actor = Actor::new(model, self.pose.model_matrices())
             .at(between(from.root, to.root, t))
             .with_morphs(morphs.collect::<Vec<_>>());
         let caption = if t < 0.5 { &from.caption } else { &to.caption };
         self.frames[0] += 1;
-        // A sprite changes on a tick, and never ahead of it.
-        let sprites = if t < 0.999 { &from.sprites } else { &to.sprites };
         let frame = if self.is_flat {
             Frame::default().with_sprites(sprites.clone())
         } else {
@@ -101,6 +105,18 @@ impl Camera {
         };
         let frame = frame.with_caption(caption).with_events(self.events.drain(..));
         Ok(self.film.push(frame)?)
+    }
+
+    fn dressed_in(&mut self, outfit: &Outfit) -> Outcome<ModelId> {
+        if let Some(&(_, model)) = self.outfits.iter().find(|(worn, _)| worn == outfit) {
+            return Ok(model);
+        }
+        let known = self.film.warnings().len();
+        let model = self.film.add_model(&outfit.to_model())?;
+        let (old, new) = self.film.warnings().split_at(known);
+        new.iter().filter(|warning| !old.contains(warning)).for_each(console::warning);
+        self.outfits.push((outfit.clone(), model));
+        Ok(model)
     }
 
     pub(super) fn finish(self) -> Outcome<Vec<u8>> {

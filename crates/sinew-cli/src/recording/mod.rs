@@ -1,12 +1,13 @@
 //! Motion as a file: a moving picture, a contact sheet or a baked clip.
 
 mod bake;
+mod costume;
 mod film;
 
 use std::path::{Path, PathBuf};
 
 use sinew::assets::write_atomically;
-use sinew::{Model, Pose, Sprite, Transform};
+use sinew::{Model, Outfit, Pose, Sprite, Transform};
 use sinew_preview::Format;
 
 use self::bake::Baker;
@@ -50,6 +51,8 @@ pub(crate) struct Moment {
     pub locals: Vec<Transform>,
     pub morphs: Vec<f32>,
     pub sprites: Vec<Sprite>,
+    /// `None` for the model as it is.
+    pub outfit: Option<Outfit>,
     /// Where root motion has taken it.
     pub root: Transform,
     pub caption: String,
@@ -65,6 +68,7 @@ impl Moment {
             locals: (0..pose.rig().joints().len()).map(|joint| pose.local(joint)).collect(),
             morphs: pose.morph_weights().to_vec(),
             sprites: Vec::new(),
+            outfit: None,
             root: Transform::IDENTITY,
             caption: String::new(),
             events: Vec::new(),

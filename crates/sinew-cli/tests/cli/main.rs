@@ -5,6 +5,7 @@ mod cooking;
 mod corpus;
 mod messages;
 mod models;
+mod outfits;
 mod running;
 mod sprites;
 mod support;

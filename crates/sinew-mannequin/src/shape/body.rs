@@ -8,7 +8,7 @@ use super::surface::Surface;
 use crate::skeleton::{FINGERS, Finger, Side, Skeleton, metres};
 
 /// What the other tubes start from.
-const UPRIGHT: Tube = Tube {
+pub(super) const UPRIGHT: Tube = Tube {
     along: Vec3::Y,
     front: Vec3::Z,
     sides: 12,
@@ -179,7 +179,7 @@ const HAIR_DABS: &[Dab] = &[
 ];
 
 /// Neckline, buttock, groin, chest, shoulder and the top of the arm.
-const TRUNK_DABS: &[Dab] = &[
+pub(super) const TRUNK_DABS: &[Dab] = &[
     Dab { centre: [0, 1490, 55], radius: 90, push: [0, -11, 4], bind: ("UpperChest", 0.0) },
     Dab { centre: [85, 905, -100], radius: 120, push: [0, 0, -16], bind: ("UpperLeg", 0.1) },
     Dab { centre: [130, 870, 40], radius: 170, push: [0, 0, 0], bind: ("UpperLeg", 0.65) },

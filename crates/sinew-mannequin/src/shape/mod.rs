@@ -3,10 +3,12 @@
 mod body;
 mod cage;
 mod face;
+mod gear;
 mod surface;
 
 use sinew_pose::{Joint, Material, Model, Part, Skin};
 
+pub use gear::gear;
 pub(crate) use surface::Vertex;
 use surface::{Paint, Surface};
 

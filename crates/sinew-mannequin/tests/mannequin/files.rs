@@ -8,7 +8,8 @@ fn committed(name: &str) -> String {
 
 #[test]
 fn the_committed_files_are_what_the_generator_writes() {
-    for (name, model) in [("mannequin", &*MANNEQUIN), ("brute", &sinew_mannequin::brute())] {
+    let (brute, gear) = (sinew_mannequin::brute(), sinew_mannequin::gear());
+    for (name, model) in [("mannequin", &*MANNEQUIN), ("brute", &brute), ("gear", &gear)] {
         let is_current = std::fs::read(committed(name)).unwrap() == write_glb(model).unwrap();
         assert!(is_current, "{name}.glb is out of date; run `cargo run -p sinew-mannequin`");
     }

@@ -4,6 +4,7 @@
 mod corpus;
 mod extraction;
 mod mirroring;
+mod outfits;
 mod retargeting;
 mod stage;
 mod travel;

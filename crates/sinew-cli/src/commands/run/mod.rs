@@ -86,9 +86,14 @@ impl Run {
         let script = script.transpose()?.unwrap_or_default();
         for out in trace_file.into_iter().chain(out_file) {
             let named = character.files().iter().map(|file| folder_of(&self.controller).join(file));
+            let worn = self
+                .script
+                .iter()
+                .flat_map(|path| script.files().iter().map(|file| folder_of(path).join(file)));
             check_output(
                 out,
                 named
+                    .chain(worn)
                     .chain(self.script.clone())
                     .chain(self.model.clone())
                     .chain([self.controller.clone()]),
@@ -191,6 +196,7 @@ impl Observer for Recorder<'_> {
             .extend(step.sprites().map(|(target, sprite)| (target.into(), Some(sprite.clone()))));
         self.recording.push(Moment {
             sprites: self.sprites.values().flatten().cloned().collect(),
+            outfit: runner.outfit().cloned(),
             root: runner.root(),
             caption: narration::caption(runner.animator()),
             events: runner.step().events().iter().map(narration::event).collect(),
