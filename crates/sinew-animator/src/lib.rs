@@ -11,6 +11,7 @@ mod animation;
 mod animator;
 mod behaviour;
 mod bind;
+mod bits;
 mod controller;
 mod crowd;
 pub mod desc;

@@ -12,9 +12,9 @@ use crate::graph::{ParameterSlot, ParameterSlots};
 /// A handle to a parameter of type `T`: `f32`, `i32`, `bool` or [`Trigger`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Parameter<T> {
-    index: u16,
-    hash: i32,
-    holds: PhantomData<T>,
+    pub(crate) index: u16,
+    pub(crate) hash: i32,
+    pub(crate) holds: PhantomData<T>,
 }
 
 /// The value of a trigger: whether it is set.
