@@ -11,6 +11,7 @@ mod blending;
 mod compression;
 mod controller;
 mod cooking;
+mod ik;
 mod importing;
 mod kernels;
 mod player;
@@ -39,6 +40,8 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Player, locomotion", player::locomotion),
     ("Player, layered", player::layered),
     ("Retargeted", retargeting::per_frame),
+    ("IK solvers", ik::solvers),
+    ("IK on a character", ik::characters),
     ("Threads", controller::threads),
     ("Least flattering", blending::least_flattering),
 ];

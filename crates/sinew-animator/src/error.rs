@@ -2,6 +2,7 @@ use sinew_pose::UnknownName;
 
 use crate::Diagnostics;
 use crate::desc::ParameterKind;
+use crate::ik::MatchError;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -47,6 +48,18 @@ pub enum Error {
     /// A character's rig has another number of joints or morphs than its crowd's.
     #[error("this character's rig is not the crowd's; give each model a crowd of its own")]
     WrongRig,
+    /// Hands, feet or a gaze were asked of a rig that has none that IK can use.
+    #[error("{0}")]
+    NotHumanoid(String),
+    /// A goal was set on a layer that would never solve it.
+    #[error("layer `{0}` has no IK pass; give it `ik_pass = true`")]
+    NoIkPass(String),
+    /// A goal, a placement or a joint cannot be used.
+    #[error(transparent)]
+    Ik(#[from] sinew_pose::Error),
+    /// A target cannot be matched.
+    #[error(transparent)]
+    Match(#[from] MatchError),
     /// Replacement clips, a mask or one of a model's clips cannot be used.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),

@@ -19,6 +19,7 @@ mod diagnostic;
 mod error;
 pub mod gameplay;
 mod graph;
+pub mod ik;
 mod lint;
 pub mod outfit;
 mod parameters;

@@ -9,7 +9,7 @@ use sinew_pose::parts::ClipParts;
 use sinew_pose::{Clip, Curve, RawClip, Rig, SpriteTrack};
 
 use crate::animation::{AnimationData, EventData, Mark, NamedCurve, RootTrack, Window, WindowSet};
-pub use crate::bind::Anatomy;
+pub use crate::bind::{Anatomy, Physique};
 use crate::desc::ControllerDesc;
 use crate::time::{Cycles, Span};
 use crate::{Animation, Controller, Diagnostics, Location, RootMotion, name_hash};
@@ -21,7 +21,7 @@ pub struct ControllerParts {
     pub desc: ControllerDesc,
     /// See [`Controller::rig`].
     pub rig: Rig,
-    /// What its masks need to know of the rig.
+    /// What its masks and IK need to know of the rig.
     pub anatomy: Anatomy,
     /// See [`Controller::clips`].
     pub clips: Vec<NamedClip>,
@@ -113,7 +113,7 @@ impl Controller {
     pub fn from_parts(parts: ControllerParts) -> Result<Self, Diagnostics> {
         let ControllerParts { desc, rig, anatomy, clips } = parts;
         let mut diagnostics = Diagnostics::default();
-        let Anatomy { root, parts, aliases } = &anatomy;
+        let Anatomy { root, parts, aliases, physique: _ } = &anatomy;
         let mut joints = parts.iter().chain(aliases.values()).flatten().chain(root);
         if joints.any(|&joint| joint >= rig.joints().len()) {
             let message = "its root or one of its body parts is not in the rig";

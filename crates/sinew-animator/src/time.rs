@@ -13,7 +13,7 @@ const MAX_STRIDE: f64 = (1 << 20) as f64;
 
 /// Landing this close before a moment counts as landing on it: a hundred steps of `0.01_f32` fall
 /// just short of 1. It shifts every moment alike, so each is still passed exactly once.
-const SLACK: Cycles = Cycles(1 << 13);
+pub(crate) const SLACK: Cycles = Cycles(1 << 13);
 
 /// The most loops of one step whose events all fire.
 const MAX_EVENT_LOOPS: i64 = 4096;

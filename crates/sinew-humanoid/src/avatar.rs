@@ -6,7 +6,6 @@ use std::sync::Arc;
 use sinew_pose::{Quat, RawClip, Rig, Transform, Vec3};
 
 use crate::body::seat;
-use crate::geometry::compose;
 use crate::linkage::{Figure, Link, links};
 use crate::map::BoneMap;
 use crate::sampling::{model_pose, rest_pose, telling_clips};
@@ -90,7 +89,7 @@ impl Avatar {
         }
         let rest = model_pose(rig, &rest_pose(rig));
         let hips = map.require(Bone::Hips)?;
-        let height = |joint: usize| compose(stance.to_figure, rest[joint]).translation.y;
+        let height = |joint: usize| (stance.to_figure * rest[joint]).translation.y;
         let is_low = |joint| height(hips) - height(joint) > 0.5 * t[Bone::Hips].y;
         Ok(Self(Arc::new(AvatarData {
             rig: rig.clone(),

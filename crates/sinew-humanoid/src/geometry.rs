@@ -1,6 +1,6 @@
 //! Small pieces of geometry that several stages share.
 
-use sinew_pose::{Quat, Transform, Vec3};
+use sinew_pose::{Quat, Vec3};
 
 /// The unit vector from one point to another, or zero if they coincide.
 pub(crate) fn direction(from: Vec3, to: Vec3) -> Vec3 {
@@ -23,24 +23,6 @@ pub(crate) fn best_by<T>(
 ) -> Option<T> {
     let scored = items.into_iter().map(|item| (score(&item), item));
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
-}
-
-/// `child`, which is given within `parent`, in the space that `parent` is given in.
-///
-/// Unlike a product of matrices this keeps the rotation apart from the scale, mirroring included.
-/// The shear that uneven scale would cause is dropped.
-pub(crate) fn compose(parent: Transform, child: Transform) -> Transform {
-    Transform {
-        translation: parent.translation + parent.rotation * (parent.scale * child.translation),
-        rotation: parent.rotation * through_scale(parent.scale, child.rotation),
-        scale: parent.scale * child.scale,
-    }
-}
-
-/// A rotation as seen through the mirrors in `scale`. It undoes itself.
-pub(crate) fn through_scale(scale: Vec3, q: Quat) -> Quat {
-    let [x, y, z] = scale.to_array().map(f32::signum);
-    Quat::new(q.x * y * z, q.y * x * z, q.z * x * y, q.w)
 }
 
 /// Whichever of the six axis directions is nearest to `vector`.

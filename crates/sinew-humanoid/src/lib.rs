@@ -1,6 +1,6 @@
 //! Any humanoid clip on any humanoid.
 //!
-//! An [`Avatar`] knows which of a rig's joints play which [`Bone`]s. Everything here runs when
+//! An [`Avatar`] knows which of a rig's joints play which [`Bone`]s. All but [`ik`] runs when
 //! assets are built and yields ordinary clips, so a humanoid costs no more per frame than any rig.
 //!
 //! ```
@@ -22,6 +22,7 @@ mod bone;
 mod detect;
 mod error;
 mod geometry;
+pub mod ik;
 mod linkage;
 mod map;
 mod mirror;

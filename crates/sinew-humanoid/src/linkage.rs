@@ -4,7 +4,7 @@ use sinew_pose::{Quat, Rig, Transform, Vec3};
 
 use crate::body::seat;
 use crate::bone::PerBone;
-use crate::geometry::{compose, reciprocal, through_scale};
+use crate::geometry::reciprocal;
 use crate::map::BoneMap;
 use crate::sampling::{model_pose, rest_pose};
 use crate::{Avatar, Bone};
@@ -62,7 +62,7 @@ impl Avatar {
     ) {
         placed.clear();
         for (link, local) in self.links().iter().zip(locals) {
-            placed.push(compose(self.frame_of(link, placed), local));
+            placed.push(self.frame_of(link, placed) * local);
         }
     }
 
@@ -88,7 +88,7 @@ impl Avatar {
     /// Every joint's transform in figure space, from a local pose.
     pub(crate) fn place_all(&self, locals: &[Transform]) -> Vec<Transform> {
         let placed = model_pose(self.rig(), locals).into_iter();
-        placed.map(|place| compose(self.stance().to_figure, place)).collect()
+        placed.map(|place| self.stance().to_figure * place).collect()
     }
 
     /// Where a figure puts this avatar's bones.
@@ -125,14 +125,13 @@ impl Avatar {
             };
             let mut local = link.rest;
             if let Some(rotation) = rotation {
-                let within = frame.rotation.inverse() * rotation;
-                local.rotation = through_scale(frame.scale, within).normalize();
+                local.rotation = frame.inverse_transform_rotation(rotation);
             }
             if let Some(position) = position {
                 let offset = frame.rotation.inverse() * (position - frame.translation);
                 local.translation = offset * reciprocal(frame.scale);
             }
-            placed.push(compose(frame, local));
+            placed.push(frame * local);
             emit(index, local);
         }
     }

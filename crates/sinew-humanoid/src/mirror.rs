@@ -6,9 +6,7 @@
 use sinew_pose::{Interpolation, JointTracks, KeyValue, Quat, RawClip, Track, Transform, Vec3};
 
 use crate::body::seat;
-use crate::geometry::{
-    best_by, mirror_rotation, mirror_vector, nearest_axis, reciprocal, through_scale,
-};
+use crate::geometry::{best_by, mirror_rotation, mirror_vector, nearest_axis, reciprocal};
 use crate::{Avatar, Error};
 
 /// Joints that are not bones are twins if they mirror each other this nearly, in leg lengths.
@@ -110,8 +108,8 @@ impl<'a> Mirror<'a> {
         let (was, will) = (self.locals[from], self.locals[to]);
 
         let rotate = |q: Quat| {
-            let mirrored = mirror_rotation(through_scale(from_frame.scale, q));
-            through_scale(to_frame.scale, outer * mirrored * inner)
+            let mirrored = mirror_rotation(q.through_scale(from_frame.scale));
+            (outer * mirrored * inner).through_scale(to_frame.scale)
         };
         let shift =
             |v: Vec3| outer * mirror_vector(v * from_frame.scale) * reciprocal(to_frame.scale);

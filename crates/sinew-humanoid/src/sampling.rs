@@ -2,8 +2,6 @@
 
 use sinew_pose::{Quat, RawClip, Rig, Transform, Vec3};
 
-use crate::geometry::compose;
-
 /// How many of a file's clips are looked at.
 const CLIPS: usize = 4;
 
@@ -43,7 +41,7 @@ pub(crate) fn mean_pose(rig: &Rig, clip: &RawClip) -> Vec<Transform> {
 pub(crate) fn model_pose(rig: &Rig, locals: &[Transform]) -> Vec<Transform> {
     let mut placed: Vec<Transform> = Vec::with_capacity(locals.len());
     for (joint, &local) in rig.joints().iter().zip(locals) {
-        placed.push(joint.parent.map_or(local, |parent| compose(placed[parent], local)));
+        placed.push(joint.parent.map_or(local, |parent| placed[parent] * local));
     }
     placed
 }

@@ -17,6 +17,14 @@ pub enum Error {
         /// The path of another.
         second: String,
     },
+    /// A solver was given joints that do not hang one from another.
+    #[error("`{lower}` does not hang from `{upper}`; list joints of one chain, from the top down")]
+    NotAChain {
+        /// The joint that was listed first.
+        upper: String,
+        /// The next.
+        lower: String,
+    },
     /// Data contradicts itself or passes a limit.
     #[error("{place}: {problem}")]
     Invalid {

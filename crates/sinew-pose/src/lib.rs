@@ -20,11 +20,13 @@ mod evaluate;
 #[doc(hidden)]
 pub mod export;
 mod history;
+pub mod ik;
 mod kernels;
 mod layout;
 mod library;
 mod math;
 mod model;
+mod model_space;
 mod names;
 mod plan;
 mod pose;

@@ -91,6 +91,7 @@ impl Pose {
     }
 
     /// A joint's transform within its parent.
+    #[inline]
     pub fn local(&self, joint: usize) -> Transform {
         self.channels.transform(self.rig.layout().lane(joint))
     }
@@ -103,6 +104,7 @@ impl Pose {
     }
 
     /// Sets a joint's rotation within its parent.
+    #[inline]
     pub fn set_rotation(&mut self, joint: usize, rotation: Quat) {
         self.channels.set_rotation(self.rig.layout().lane(joint), rotation);
     }

@@ -20,7 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The names that most games need are here at the top. The rest are in [`animator`], [`pose`],
+//! The names that most games need are here at the top. The rest are in [`ik`], [`animator`], [`pose`],
 //! [`humanoid`] and [`assets`].
 //!
 //! | Feature | Default | Gives |
@@ -40,6 +40,7 @@ mod model;
 
 pub use character::{Character, load, read};
 pub use model::{LoadedModel, load_model, read_model};
+pub use sinew_animator::ik;
 pub use sinew_animator::outfit::{self, Fitting, Outfit, Socket};
 pub use sinew_animator::{
     Animator, Controller, Crowd, Cue, Event, LayerId, Parameter, Player, RootMotion, Severity,

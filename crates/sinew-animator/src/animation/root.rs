@@ -44,7 +44,7 @@ impl RootMotion {
 
     /// The motion that leads from where this one ends to where `other` does.
     #[inline]
-    fn until(self, other: Self) -> Self {
+    pub(crate) fn until(self, other: Self) -> Self {
         Self {
             translation: turned(other.translation - self.translation, -self.yaw),
             yaw: other.yaw - self.yaw,
@@ -65,7 +65,7 @@ impl RootMotion {
     }
 
     #[inline]
-    fn plus(self, other: Self, weight: f32) -> Self {
+    pub(crate) fn plus(self, other: Self, weight: f32) -> Self {
         Self {
             translation: self.translation + other.translation * weight,
             yaw: self.yaw + other.yaw * weight,

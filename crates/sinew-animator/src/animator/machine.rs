@@ -88,7 +88,7 @@ impl Update<'_> {
         let played = choice.map_or(0.0, |choice| self.cut_at_exit(machine, choice, &mut spans));
         // An instant switch that the game asked for takes the whole update.
         if request.is_none_or(|request| request.fade > 0.0 || self.continues(machine, &request)) {
-            self.play_sides(machine, &spans);
+            self.play_sides(machine, &spans, true);
         }
         if is_ending {
             self.promote(machine, Linger::Yes);
@@ -113,7 +113,7 @@ impl Update<'_> {
     }
 
     /// Moves the clocks of both sides and the fade on, and returns what each side covered.
-    fn pass_time(&mut self, machine: usize) -> [Span; 2] {
+    pub(super) fn pass_time(&mut self, machine: usize) -> [Span; 2] {
         let logic = &*self.graph.layers[machine].logic;
         for side in self.layers[machine].live_sides() {
             self.weigh(machine, side);
@@ -144,7 +144,7 @@ impl Update<'_> {
     }
 
     /// Plays each side through its span, for events and root motion.
-    fn play_sides(&mut self, machine: usize, spans: &[Span; 2]) {
+    pub(super) fn play_sides(&mut self, machine: usize, spans: &[Span; 2], fires: bool) {
         if self.layers[machine].is_frozen() {
             for &view in &self.graph.layers[machine].views {
                 self.step.scratch.motions[view][FROM] =
@@ -155,7 +155,7 @@ impl Update<'_> {
             self.play(
                 machine,
                 side,
-                Stride { span: spans[side], travel_from: spans[side].from, fires: true },
+                Stride { span: spans[side], travel_from: spans[side].from, fires },
             );
         }
     }

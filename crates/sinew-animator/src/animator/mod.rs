@@ -15,8 +15,7 @@ mod snapshot;
 mod sprites;
 mod switch;
 mod update;
-
-use std::sync::Arc;
+mod world;
 
 use sinew_pose::{History, Pose};
 
@@ -26,15 +25,17 @@ pub use snapshot::Snapshot;
 pub(crate) use snapshot::{check_version, read_versioned};
 pub use switch::Switch;
 pub(crate) use update::Scratch;
+pub use world::{MatchError, MatchPart, Stage, TargetMatch};
 
 use crate::error::finite;
 use crate::graph::Voice;
 use crate::{
-    Behaviours, Controller, Error, Event, LayerId, Parameter, ParameterType, ParameterValue,
-    Parameters, StateId, Step, Trigger,
+    Behaviours, Controller, Error, LayerId, Parameter, ParameterType, ParameterValue, Parameters,
+    StateId, Step, Trigger,
 };
 use layer::LayerState;
 use update::Update;
+use world::World;
 
 /// What an animator leaves undone while it is not [visible](Animator::set_visible).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -61,20 +62,9 @@ pub struct Animator {
     layers: Box<[LayerState]>,
     voices: Box<[Voice]>,
     history: History,
-    owed: Owed,
+    world: Option<Box<World>>,
     clock: f64,
     settings: Settings,
-}
-
-/// The ends of windows that a reset or a change of controller cut short, for the next step.
-/// There are nearly always none, so they take only a pointer's room.
-#[derive(Clone, Debug, Default)]
-struct Owed(Option<Arc<Vec<Event>>>);
-
-impl Owed {
-    fn new(events: Vec<Event>) -> Self {
-        Self((!events.is_empty()).then(|| Arc::new(events)))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -104,7 +94,7 @@ impl Animator {
             ]
             .into(),
             history: History::new(),
-            owed: Owed::default(),
+            world: None,
             clock: 0.0,
             settings: Settings {
                 speed: 1.0,
@@ -167,14 +157,18 @@ impl Animator {
         const MAX_DT: f32 = 1e7;
         step.begin(&self.controller.graph().curves.names);
         let dt = (finite(dt, "`dt`")? * self.settings.speed).clamp(-MAX_DT, MAX_DT);
-        if let Some(events) = self.owed.0.take() {
-            step.events.extend(events.iter().cloned());
+        if self.world.is_some() {
+            self.pay_owed_events(step);
         }
         if self.settings.culling == Culling::Completely && !self.settings.is_visible {
             step.curve_values.extend(curves::last_values(self.controller.graph(), &self.numbers));
         } else {
             self.clock += f64::from(dt.abs());
-            Update::new(self, dt, step, behaviours.map(|behaviours| behaviours as _)).run();
+            if self.world.is_some() {
+                self.update_in_world(dt, step, behaviours);
+            } else {
+                Update::new(self, dt, step, behaviours.map(|behaviours| behaviours as _)).run();
+            }
         }
         self.write_sprites(step);
         Ok(())
@@ -183,6 +177,15 @@ impl Animator {
     /// Computes the pose that the last `advance` decided on, and says whether it did: a culled
     /// animator leaves `pose` alone. Skipping it changes no state, event, curve or root motion.
     pub fn evaluate(&mut self, pose: &mut Pose) -> bool {
+        let is_posed = self.blend(pose);
+        if is_posed && self.needs_ik() {
+            self.solve(pose, &mut |_, _| ());
+        }
+        is_posed
+    }
+
+    #[inline]
+    fn blend(&mut self, pose: &mut Pose) -> bool {
         if self.is_culled() {
             return false;
         }
@@ -317,11 +320,10 @@ impl Animator {
 
     /// Returns every layer to its start state and every parameter to its default.
     pub fn reset(&mut self) {
-        *self = Self {
-            owed: Owed::new(self.window_ends()),
-            settings: self.settings,
-            ..Self::new(&self.controller)
-        };
+        let (owed, graph) = (self.window_ends(), self.controller.graph());
+        let world = self.world.as_ref().map(|world| world.emptied(graph));
+        *self = Self { world, settings: self.settings, ..Self::new(&self.controller) };
+        self.owe(owed);
     }
 
     /// Makes room now for the pose that a layer stores when a fade is interrupted again and again.
@@ -337,6 +339,7 @@ impl Animator {
             + size_of_val(&*self.numbers)
             + size_of_val(&*self.layers)
             + size_of_val(&*self.voices)
+            + self.world.as_deref().map_or(0, World::size_in_bytes)
     }
 }
 
@@ -348,7 +351,7 @@ impl Clone for Animator {
             layers: self.layers.clone(),
             voices: self.voices.clone(),
             history: self.history.clone(),
-            owed: self.owed.clone(),
+            world: self.world.clone(),
             clock: self.clock,
             settings: self.settings,
         }
@@ -362,7 +365,7 @@ impl Clone for Animator {
         self.layers.clone_from(&other.layers);
         self.voices.clone_from(&other.voices);
         self.history.clone_from(&other.history);
-        self.owed.clone_from(&other.owed);
+        self.world.clone_from(&other.world);
         (self.clock, self.settings) = (other.clock, other.settings);
     }
 }

@@ -10,7 +10,7 @@ impl Animator {
     /// See [`Performer::plan`](crate::Performer::plan).
     #[inline]
     pub(crate) fn plan_alone(&self, plan: &mut Plan) -> Option<&Library> {
-        if self.history.is_recording() {
+        if self.history.is_recording() || self.needs_ik() {
             return None;
         }
         let graph = self.controller.graph();

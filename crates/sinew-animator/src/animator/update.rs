@@ -6,6 +6,7 @@ use super::Animator;
 use super::callbacks::Notice;
 use super::curves::CurveSum;
 use super::layer::{FROM, LayerState, TO, View};
+use super::world::Forecast;
 use crate::animation::WeightedMotion;
 use crate::graph::{Graph, Voice};
 use crate::{Behaviours, Parameters, Step};
@@ -20,6 +21,7 @@ pub(crate) struct Scratch {
     pub(super) notices: Vec<Notice>,
     pub(super) samples: Vec<Sample>,
     pub(super) curve_sums: Vec<CurveSum>,
+    pub(super) forecast: Forecast,
 }
 
 impl Scratch {
@@ -80,6 +82,13 @@ impl<'a> Update<'a> {
     }
 
     pub(super) fn run(mut self) {
+        self.decide();
+        self.report();
+    }
+
+    /// Moves the machines on, as far as the step's events and root motion.
+    #[inline(always)]
+    pub(super) fn decide(&mut self) {
         let dt = self.dt;
         self.parameters().follow_targets(dt);
         for (index, layer) in self.graph.layers.iter().enumerate() {
@@ -91,6 +100,11 @@ impl<'a> Update<'a> {
         self.parameters().age_triggers(dt);
         let motion = self.blend_root_motion();
         (self.step.root_motion, self.step.lifted) = (motion.sum, motion.lifted);
+    }
+
+    /// Blends the curves and calls the behaviours.
+    #[inline(always)]
+    pub(super) fn report(mut self) {
         if !self.graph.curves.names.is_empty() {
             self.blend_curves();
         }
@@ -138,7 +152,8 @@ impl<'a> Update<'a> {
         WeightedMotion::default().plus(motions[FROM], shares[FROM]).plus(motions[TO], shares[TO])
     }
 
-    fn blend_root_motion(&self) -> WeightedMotion {
+    #[inline]
+    pub(super) fn blend_root_motion(&self) -> WeightedMotion {
         self.graph.layers.iter().enumerate().fold(
             WeightedMotion::default(),
             |below, (index, layer)| {

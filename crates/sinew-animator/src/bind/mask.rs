@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use sinew_humanoid::BodyPart;
-use sinew_pose::{Error, Rig};
+use sinew_humanoid::{Avatar, BodyPart, Bone};
+use sinew_pose::{Error, Rig, Transform};
 
 use super::avatars::{Avatars, MODEL};
 use crate::desc::MaskDesc;
@@ -18,6 +18,23 @@ pub struct Anatomy {
     pub parts: Vec<Vec<usize>>,
     /// The joints that stand for names which masks take from other humanoids.
     pub aliases: IndexMap<String, Vec<usize>>,
+    /// `None` unless the rig is a humanoid.
+    pub physique: Option<Physique>,
+}
+
+/// What IK needs to know of a humanoid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Physique {
+    /// The joint of each of [`Bone::ALL`] that has one.
+    pub bones: Vec<Option<usize>>,
+    /// See [`Avatar::t_pose`].
+    pub t_pose: Vec<Transform>,
+}
+
+impl Physique {
+    pub(super) fn of(avatar: &Avatar) -> Self {
+        Self { bones: Bone::ALL.map(|bone| avatar.joint(bone)).into(), t_pose: avatar.t_pose() }
+    }
 }
 
 impl Anatomy {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
 
-pub use mask::Anatomy;
+pub use mask::{Anatomy, Physique};
 
 use crate::animation::{Animation, AnimationData};
 use crate::desc::{ClipDesc, ControllerDesc};
@@ -67,8 +67,14 @@ impl<'a> Binder<'a> {
         let mut preparer = Preparer::new(self, desc, &mut diagnostics);
         let mut prepared = IndexMap::new();
         for (name, clip) in &desc.clips {
-            prepared
-                .insert(name.clone(), preparer.prepare(name, clip, Location::of("clips").at(name)));
+            // Foot IK holds the feet to the clip's own, which must not have drifted in retargeting.
+            let by_default = desc.foot_correction.or(uses.has_foot_ik(name).then_some(true));
+            let clip =
+                ClipDesc { foot_correction: clip.foot_correction.or(by_default), ..clip.clone() };
+            prepared.insert(
+                name.clone(),
+                preparer.prepare(name, &clip, Location::of("clips").at(name)),
+            );
         }
         for (name, at) in uses.undeclared(desc) {
             if self.model.clip(name).is_ok() {

@@ -7,7 +7,7 @@ use sinew_pose::{RawClip, Vec3};
 use super::avatars::{Avatars, MODEL};
 use super::root::{self, Extraction, Followed};
 use super::transfer::{self, Retargeted, Unbound};
-use super::{Anatomy, Binder, annotations, edit, mirror};
+use super::{Anatomy, Binder, Physique, annotations, edit, mirror};
 use crate::animation::{NamedCurve, RootTrack};
 use crate::desc::{ClipDesc, ControllerDesc, RootPartDesc, RootReference};
 use crate::{Diagnostics, Location, lint};
@@ -42,8 +42,11 @@ impl<'a> Preparer<'a> {
         let followed = desc.root_motion.as_ref().and_then(|name| {
             Followed::named(name, rig, &mut avatars, &Location::of("root_motion"), diagnostics)
         });
-        let mut anatomy =
-            Anatomy { root: followed.as_ref().map(Followed::joint), ..Anatomy::default() };
+        let mut anatomy = Anatomy {
+            root: followed.as_ref().map(Followed::joint),
+            physique: avatars.get(MODEL).ok().as_ref().map(Physique::of),
+            ..Anatomy::default()
+        };
         for (index, layer) in desc.layers.iter().enumerate() {
             if let Some(mask) = &layer.mask {
                 let at = Location::of("layers").at(index).at("mask");

@@ -124,6 +124,7 @@ pub(super) fn compile(
             source,
             views: (source == index).then_some(index).into_iter().chain(followers).collect(),
             affects_timing: layer.sync_timing,
+            ik_pass: layer.ik_pass,
             logic: logic.clone(),
             roles,
             one_shots: one_shots.roles(source != index),

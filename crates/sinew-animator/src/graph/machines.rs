@@ -166,6 +166,7 @@ impl<'a> Compiler<'a> {
                 -1e3..=1e3,
             ),
             holds: !desc.write_defaults.unwrap_or(self.write_defaults),
+            foot_ik: desc.foot_ik,
             at,
             ..State::default()
         }

@@ -2,6 +2,7 @@
 
 mod condition;
 mod curves;
+mod ik;
 mod layers;
 mod machines;
 mod motions;
@@ -51,6 +52,7 @@ pub(crate) struct Graph {
     pub leaves: Vec<Leaf>,
     pub layers: Vec<Layer>,
     pub has_behaviours: bool,
+    pub ik: ik::Ik,
 }
 
 #[derive(Debug)]
@@ -83,6 +85,7 @@ pub(crate) struct Layer {
     /// The layers that show this one's machine, itself first; none if it is synced.
     pub views: Vec<usize>,
     pub affects_timing: bool,
+    pub ik_pass: bool,
     pub logic: Arc<Logic>,
     /// What this layer does in each state of `logic`.
     pub roles: Vec<Role>,
@@ -149,6 +152,7 @@ pub(crate) struct State {
     pub cycle_offset_by: Option<u16>,
     /// Write Defaults is off.
     pub holds: bool,
+    pub foot_ik: bool,
     pub transitions: Range<usize>,
     pub at: Location,
 }
@@ -276,6 +280,7 @@ impl Graph {
             .chain(layers.iter().flat_map(|l| &l.logic.machines).map(|m| &m.behaviours))
             .any(|list| !list.is_empty());
         Self {
+            ik: ik::Ik::new(rig, &anatomy, &layers, diagnostics),
             repertoire: Repertoire::new(&clips, &curves),
             anatomy,
             library,

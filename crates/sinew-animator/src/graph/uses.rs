@@ -10,6 +10,8 @@ pub(crate) struct ClipUses<'a> {
     played: IndexMap<&'a str, Location>,
     /// Those that an additive layer can reach.
     additive: IndexSet<&'a str>,
+    /// Those that a state with foot IK can reach.
+    planted: IndexSet<&'a str>,
     /// Each name with whether it is reached in a mirror; some are reached both ways.
     reached: IndexSet<(&'a str, bool)>,
     /// The first key that asks for a mirror image.
@@ -21,6 +23,7 @@ impl<'a> ClipUses<'a> {
         let mut uses = Self {
             played: IndexMap::new(),
             additive: IndexSet::new(),
+            planted: IndexSet::new(),
             reached: IndexSet::new(),
             first_mirror: Location::default(),
         };
@@ -57,11 +60,13 @@ impl<'a> ClipUses<'a> {
             let reference = clip.additive.as_ref().and_then(|reference| reference.clip.as_deref());
             uses.add(reference, || Location::of("clips").at(name).at("additive").at("clip"));
         }
-        let mut next = 0;
-        while let Some(&name) = uses.additive.get_index(next) {
-            let children = desc.trees.get(name).into_iter().flat_map(|tree| &tree.children);
-            uses.additive.extend(children.filter_map(|child| child.play.as_deref()));
-            next += 1;
+        for names in [&mut uses.additive, &mut uses.planted] {
+            let mut next = 0;
+            while let Some(&name) = names.get_index(next) {
+                let children = desc.trees.get(name).into_iter().flat_map(|tree| &tree.children);
+                names.extend(children.filter_map(|child| child.play.as_deref()));
+                next += 1;
+            }
         }
         uses.reach_children(desc);
         uses
@@ -70,6 +75,7 @@ impl<'a> ClipUses<'a> {
     /// Notes each way in which `logic` can show what `state` plays.
     fn reach(&mut self, state: &'a StateDesc, logic: &StateDesc) {
         if let Some(name) = &state.play {
+            self.planted.extend(logic.foot_ik.then_some(&name[..]));
             self.reached.insert((name, logic.mirror));
             self.reached.extend(logic.mirror_by.as_ref().map(|_| (&name[..], !logic.mirror)));
         }
@@ -138,6 +144,10 @@ impl<'a> ClipUses<'a> {
 
     pub(crate) fn is_additive(&self, name: &str) -> bool {
         self.additive.contains(name)
+    }
+
+    pub(crate) fn has_foot_ik(&self, name: &str) -> bool {
+        self.planted.contains(name)
     }
 
     pub(crate) fn first_mirror(&self) -> &Location {

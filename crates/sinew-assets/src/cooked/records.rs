@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sinew_animator::RootMotion;
 use sinew_animator::desc::IndexMap;
-use sinew_animator::parts::{Anatomy, AnimationParts, EventParts, NamedClip, RootParts};
+use sinew_animator::parts::{Anatomy, AnimationParts, EventParts, NamedClip, Physique, RootParts};
 use sinew_pose::parts::{ClipParts, JointParts, Offsets, Rotations};
 use sinew_pose::{
     Affine, Curve, CurveKey, Extrapolation, Image, Influence, Joint, Material, Mesh, Morph,
@@ -68,7 +68,13 @@ records! {
     Affine { rows: [[f32; 4]; 3], }
     Joint { name: String, parent: Option<usize>, rest: Transform, }
     Morph { name: String, joint: usize, rest: f32, }
-    Anatomy { root: Option<usize>, parts: Vec<Vec<usize>>, aliases: IndexMap<String, Vec<usize>>, }
+    Anatomy {
+        root: Option<usize>,
+        parts: Vec<Vec<usize>>,
+        aliases: IndexMap<String, Vec<usize>>,
+        physique: Option<Physique>,
+    }
+    Physique { bones: Vec<Option<usize>>, t_pose: Vec<Transform>, }
 
     Skin { joints: Vec<usize>, inverse_binds: Vec<Affine>, }
     Material { name: String, base_color: [f32; 4], texture: Option<Arc<Image>>, }

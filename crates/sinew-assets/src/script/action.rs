@@ -1,5 +1,6 @@
 //! What a step does to an animator.
 
+use sinew_animator::ik::TargetMatch;
 use sinew_animator::{Animator, Error, LayerId, Parameter, ParameterValue, Switch, Trigger};
 
 #[derive(Clone, Copy, Debug)]
@@ -7,6 +8,9 @@ pub(super) enum Action {
     Set(Setting),
     Switch(Switch),
     Weigh(LayerId, f32),
+    Match(LayerId, TargetMatch),
+    /// With whether the match is completed.
+    InterruptMatch(bool),
 }
 
 /// A parameter, and a value of its type.
@@ -27,6 +31,13 @@ impl Action {
             Self::Set(Setting::Trigger(trigger, is_set)) => animator.set(trigger, Trigger(is_set)),
             Self::Switch(switch) => animator.switch(switch),
             Self::Weigh(layer, weight) => animator.set_layer_weight(layer, weight),
+            Self::Match(layer, target) => {
+                animator.match_target(layer, animator.placement(), target)
+            }
+            Self::InterruptMatch(complete) => {
+                animator.interrupt_match(complete);
+                Ok(())
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ use sinew_pose::UnknownName;
 use super::action::{Action, Setting};
 use super::desc::{ExpectDesc, Scalar, ScriptDesc, StepDesc};
 use super::expect::{Expectation, Tally};
+use super::matching::Interruption;
 use super::{Script, ScriptStep};
 
 /// In order of time. What is at fault is left out, and added to `found`.
@@ -24,9 +25,9 @@ pub(super) fn steps(
     steps
 }
 
-struct Binder<'a> {
-    controller: &'a Controller,
-    found: &'a mut Diagnostics,
+pub(super) struct Binder<'a> {
+    pub controller: &'a Controller,
+    pub found: &'a mut Diagnostics,
 }
 
 impl Binder<'_> {
@@ -46,15 +47,24 @@ impl Binder<'_> {
         let weight =
             step.weight.and_then(|weight| self.number(weight, 0.0..=1e3, &at.at("weight")));
         actions.extend(layer.zip(weight).map(|(layer, weight)| Action::Weigh(layer, weight)));
+        let completes = step.interrupt_match.map(|how| how == Interruption::Complete);
+        actions.extend(completes.map(Action::InterruptMatch));
+        actions.extend(step.target.as_ref().and_then(|to| self.target(to, layer, &at.at("match"))));
         let expectations =
             step.expect.as_ref().map(|expect| self.expect(expect, layer, &at.at("expect")));
-        ScriptStep { seconds: step.at, expectations: expectations.unwrap_or_default(), actions }
+        ScriptStep {
+            seconds: step.at,
+            at: at.clone(),
+            expectations: expectations.unwrap_or_default(),
+            actions,
+        }
     }
 
     /// Finds the keys that would be ignored for want of another.
     fn check_keys(&mut self, step: &StepDesc, at: &Location) {
         let (plays, fades) = (step.play.is_some(), step.cross_fade.is_some());
-        let uses_layer = plays || fades || step.weight.is_some() || step.expect.is_some();
+        let uses_layer =
+            plays || fades || step.weight.is_some() || step.expect.is_some() || step.is_placed();
         let is_first =
             self.controller.desc().layers.first().map(|first| &first.name) == step.layer.as_ref();
         for (key, is_wrong, needs) in [
@@ -62,6 +72,7 @@ impl Binder<'_> {
             ("cross_fade", fades && plays, "a step without `play`"),
             ("fade", step.fade.is_some() && !fades, "`cross_fade`, the state to fade to"),
             ("offset", step.offset.is_some() && !plays && !fades, "`play` or `cross_fade`"),
+            ("match", step.target.is_some() && (plays || fades), "a later step, once in the state"),
             ("weight", step.weight.is_some() && step.layer.is_none(), "`layer`"),
             (
                 "weight",
@@ -71,7 +82,7 @@ impl Binder<'_> {
             (
                 "layer",
                 step.layer.is_some() && !uses_layer,
-                "`play`, `cross_fade`, `weight` or `expect`",
+                "`play`, `cross_fade`, `weight`, `ik`, `match` or `expect`",
             ),
         ] {
             if is_wrong {
@@ -140,9 +151,14 @@ impl Binder<'_> {
         layer: Option<LayerId>,
         at: &Location,
     ) -> Vec<(Location, Expectation)> {
-        let ExpectDesc { state, next, parameters, events, .. } = expect;
-        if state.is_none() && next.is_none() && parameters.is_empty() && events.is_none() {
-            let remedy = "give it `state`, `next`, `parameters` or `events`";
+        let ExpectDesc { state, next, parameters, events, joints, .. } = expect;
+        if state.is_none()
+            && next.is_none()
+            && parameters.is_empty()
+            && events.is_none()
+            && joints.is_empty()
+        {
+            let remedy = "give it `state`, `next`, `parameters`, `events` or `joints`";
             self.found.error("missing-key", at, "this expects nothing, so it cannot fail", remedy);
         }
         let mut layer = self.layer(expect.layer.as_deref(), at).or(layer);
@@ -163,6 +179,11 @@ impl Binder<'_> {
         all.extend(
             events.as_ref().map(|names| (at.at("events"), self.events(names, &at.at("events")))),
         );
+        for (name, &position) in joints {
+            let at = at.at("joints").at(name);
+            let joint = self.accept(self.controller.rig().joint(name).map_err(Error::from), &at);
+            all.extend(joint.map(|joint| (at, Expectation::Joint(joint, position.into()))));
+        }
         all
     }
 
@@ -191,7 +212,7 @@ impl Binder<'_> {
         Expectation::Events(tally)
     }
 
-    fn layers(&self) -> impl Iterator<Item = LayerId> {
+    pub(super) fn layers(&self) -> impl Iterator<Item = LayerId> {
         self.controller
             .desc()
             .layers
@@ -225,7 +246,7 @@ impl Binder<'_> {
         Some((layer.or_else(home)?, state))
     }
 
-    fn number<T: PartialOrd + std::fmt::Display>(
+    pub(super) fn number<T: PartialOrd + std::fmt::Display>(
         &mut self,
         number: T,
         range: RangeInclusive<T>,
@@ -238,10 +259,12 @@ impl Binder<'_> {
         range.contains(&number).then_some(number)
     }
 
-    fn accept<T>(&mut self, result: Result<T, Error>, at: &Location) -> Option<T> {
+    pub(super) fn accept<T>(&mut self, result: Result<T, Error>, at: &Location) -> Option<T> {
         match &result {
             Ok(_) => {}
-            Err(Error::UnknownName(name)) => self.found.unknown(at, name),
+            Err(Error::UnknownName(name) | Error::Ik(sinew_pose::Error::UnknownName(name))) => {
+                self.found.unknown(at, name)
+            }
             Err(Error::WrongType { name, actual, .. }) => {
                 self.found.error(
                     "wrong-type",

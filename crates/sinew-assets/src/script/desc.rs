@@ -4,6 +4,9 @@ use serde::Deserialize;
 use sinew_animator::desc::IndexMap;
 
 use super::dressing::AttachDesc;
+use super::goals::IkDesc;
+use super::ground::GroundDesc;
+use super::matching::{Interruption, MatchDesc};
 use crate::ImportSettings;
 
 /// What a game would do to an animator, and what should come of it.
@@ -20,6 +23,9 @@ pub(crate) struct ScriptDesc {
     /// How to read the files of garments and props, by path.
     #[serde(default)]
     pub import: IndexMap<String, ImportSettings>,
+    /// What stands on the floor, for pictures and for `place_feet`.
+    #[serde(default)]
+    pub ground: Vec<GroundDesc>,
     /// In any order. Those with the same time apply as listed.
     pub steps: Vec<StepDesc>,
 }
@@ -61,10 +67,25 @@ pub(crate) struct StepDesc {
     pub fade: Option<f32>,
     /// The normalised time at which `play` or `cross_fade` starts its state.
     pub offset: Option<f32>,
-    /// The layer that `play`, `cross_fade`, `weight` and `expect` are about.
+    /// The layer that `play`, `cross_fade`, `weight`, `ik`, `match` and `expect` are about.
     pub layer: Option<String>,
     /// A new weight for `layer`.
     pub weight: Option<f32>,
+    /// Goals for hands, feet and the gaze, and foot placement.
+    pub ik: Option<IkDesc>,
+    /// Ends any target match.
+    pub interrupt_match: Option<Interruption>,
+    /// A target to match, in the state that `layer` is in.
+    #[serde(rename = "match")]
+    pub target: Option<MatchDesc>,
+}
+
+impl StepDesc {
+    /// Whether it speaks of places in the world.
+    pub(super) fn is_placed(&self) -> bool {
+        let expects_joints = self.expect.as_ref().is_some_and(|expect| !expect.joints.is_empty());
+        self.ik.is_some() || self.target.is_some() || expects_joints
+    }
 }
 
 /// What must hold.
@@ -84,6 +105,9 @@ pub(crate) struct ExpectDesc {
     /// Events that have fired since the last step that listed any, each at least as often as it
     /// is listed. An empty list means that none has.
     pub events: Option<Vec<String>>,
+    /// Positions in the world by joint, to within 0.001.
+    #[serde(default)]
+    pub joints: IndexMap<String, [f32; 3]>,
 }
 
 /// A parameter's value.

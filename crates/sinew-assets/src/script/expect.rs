@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use sinew_animator::{Animator, Error, LayerId, ParameterValue, StateId};
+use sinew_pose::{Pose, Vec3};
 
 use super::action::Setting;
 
@@ -16,6 +17,7 @@ pub(super) enum Expectation {
     Next(LayerId, Option<(StateId, String)>),
     Parameter(Setting, String),
     Events(Tally),
+    Joint(usize, Vec3),
 }
 
 /// How often each event fired.
@@ -57,6 +59,16 @@ impl Expectation {
                 }
             },
             Self::Events(wanted) => shortfall(wanted, &std::mem::take(fired)),
+            Self::Joint(joint, wanted) => {
+                let mut pose = Pose::new(animator.controller().rig());
+                animator.clone().evaluate(&mut pose);
+                let found =
+                    animator.placement().transform_point(pose.model_transform(*joint).translation);
+                let (name, is_there) =
+                    (&pose.rig().joints()[*joint].name, found.distance(*wanted) <= TOLERANCE);
+                let [found, wanted] = [found, *wanted].map(Vec3::to_array);
+                (!is_there).then(|| format!("`{name}` is at {found:.4?}, not {wanted:?}"))
+            }
         })
     }
 }

@@ -18,6 +18,9 @@ mod bind;
 mod desc;
 mod dressing;
 mod expect;
+mod goals;
+mod ground;
+mod matching;
 mod runner;
 mod subject;
 mod trace;
@@ -28,8 +31,11 @@ use sinew_animator::{Animator, Diagnostics, Location};
 
 use self::action::Action;
 pub(crate) use self::desc::ScriptDesc;
+use self::desc::StepDesc;
 use self::dressing::Dressing;
 use self::expect::Expectation;
+use self::goals::GoalTracks;
+pub use self::ground::Ground;
 pub use self::runner::Runner;
 pub use self::subject::Subject;
 pub use self::trace::{Trace, node_positions};
@@ -46,6 +52,10 @@ pub struct Script {
     /// In order of time.
     steps: Vec<ScriptStep>,
     dressing: Dressing,
+    goals: GoalTracks,
+    ground: Ground,
+    /// Whether any step needs to know where the character stands.
+    is_placed: bool,
     /// For the lines of expectations that fail.
     document: Option<Document>,
 }
@@ -53,6 +63,7 @@ pub struct Script {
 #[derive(Debug)]
 struct ScriptStep {
     seconds: f64,
+    at: Location,
     expectations: Vec<(Location, Expectation)>,
     actions: Vec<Action>,
 }
@@ -96,12 +107,16 @@ impl Script {
         let desc = document.read()?;
         let steps = bind::steps(&desc, subject.controller(), &mut found);
         let dressing = Dressing::bind(&desc, subject.model(), files, &mut found);
+        let binder = &mut bind::Binder { controller: subject.controller(), found: &mut found };
+        let goals = GoalTracks::bind(&desc, binder);
+        let ground = Ground::bind(&desc.ground, &mut found);
+        let is_placed = desc.steps.iter().any(StepDesc::is_placed);
         found.iter().for_each(|found| document.add(found));
         let report = document.take_report();
         if report.has_errors() {
             Err(report)
         } else {
-            Ok(Self { steps, dressing, document: Some(document) })
+            Ok(Self { steps, dressing, goals, ground, is_placed, document: Some(document) })
         }
     }
 
@@ -121,18 +136,25 @@ impl Script {
         &self.dressing.files
     }
 
+    /// What its character walks on, besides the floor.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
     /// How long a run lasts unless it is told: until 2 s after the last step, or 5 s with none.
     pub fn seconds(&self) -> f64 {
         self.steps.last().map_or(5.0, |last| (last.seconds + 2.0).min(Self::MAX_SECONDS))
     }
 
-    /// Does what is due once `ticks` updates at `fps` are over, and checks no expectation.
-    /// It fails only if the animator's controller is not the script's.
+    /// Does what is due once `ticks` updates at `fps` are over, but checks no expectation and
+    /// places no feet. It fails if the animator's controller is not the script's, or if a target
+    /// cannot be matched now.
     pub fn perform(
         &self,
         (ticks, fps): (u64, f64),
         animator: &mut Animator,
     ) -> Result<(), sinew_animator::Error> {
+        self.goals.apply((ticks, fps), animator)?;
         let mut actions = self.due(ticks, fps).iter().flat_map(|step| &step.actions);
         actions.try_for_each(|action| action.apply(animator))
     }
@@ -142,10 +164,15 @@ impl Script {
         &self.steps[before(ticks)..before(ticks.saturating_add(1))]
     }
 
-    fn failure(&self, at: &Location, message: String) -> impl Iterator<Item = Problem> {
+    fn failure(
+        &self,
+        code: &'static str,
+        at: &Location,
+        message: String,
+        remedy: &str,
+    ) -> impl Iterator<Item = Problem> {
         let mut found = Diagnostics::default();
-        let remedy = "correct the controller or this line; `sinew run --trace -` shows each tick";
-        found.error("expectation", at, message, remedy);
+        found.error(code, at, message, remedy);
         self.document.iter().map(move |document| document.problem(&found[0]))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use sinew_animator::ik::Footing;
 use sinew_animator::outfit::Outfit;
-use sinew_animator::{Animator, Controller, EventKind, RootMotion, Step};
+use sinew_animator::{Animator, Controller, Error, EventKind, RootMotion, Step};
 use sinew_pose::{Pose, Quat, Transform, Vec3};
 
 use super::expect::Tally;
@@ -84,18 +85,26 @@ impl<'a> Runner<'a> {
                 if let Some(instead) =
                     expectation.check(&self.animator, &mut self.fired).map_err(foreign)?
                 {
-                    failures.extend(self.script.failure(at, format!("at {time} s, {instead}")));
+                    let message = format!("at {time} s, {instead}");
+                    let remedy = "correct the controller or this line; `sinew run --trace -` shows each tick";
+                    failures.extend(self.script.failure("expectation", at, message, remedy));
                 }
             }
-            step.actions
-                .iter()
-                .try_for_each(|action| action.apply(&mut self.animator))
-                .map_err(foreign)?;
+            match step.actions.iter().try_for_each(|action| action.apply(&mut self.animator)) {
+                Err(Error::Match(refusal)) => {
+                    let (text, at) = (refusal.to_string(), step.at.at("match"));
+                    let (problem, remedy) = text.rsplit_once("; ").unwrap_or((&text, "remove it"));
+                    let message = format!("at {time} s, {problem}");
+                    failures.extend(self.script.failure("cannot-match", &at, message, remedy));
+                }
+                result => result.map_err(foreign)?,
+            }
         }
         if failures.is_empty() { Ok(()) } else { Err(failures) }
     }
 
-    fn update(&mut self) -> Result<(), sinew_animator::Error> {
+    fn update(&mut self) -> Result<(), Error> {
+        let footing = self.script.goals.apply((self.done, self.fps), &mut self.animator)?;
         self.done += 1;
         // Aiming at the exact time makes up for the rounding of every earlier `dt`.
         let dt = self.time() - self.animator.clock();
@@ -113,6 +122,18 @@ impl<'a> Runner<'a> {
             events.filter(|event| matches!(event.kind(), EventKind::Moment | EventKind::Begin))
         {
             *self.fired.entry(event.name().to_owned()).or_default() += 1;
+        }
+        if self.script.is_placed { self.stand(dt as f32, footing) } else { Ok(()) }
+    }
+
+    /// Tells the animator where it is, once that has followed the ground by `weight`.
+    fn stand(&mut self, dt: f32, weight: f32) -> Result<(), Error> {
+        let (ground, at) = (&self.script.ground, self.root().translation);
+        self.position[1] += f64::from((ground.height_at(at) - at.y) * weight);
+        self.animator.set_placement(self.root())?;
+        if self.script.goals.places_feet() {
+            let footing = Footing::default().weighted(weight);
+            self.animator.place_feet(dt, &mut self.step, footing, |ray| ground.cast(ray))?;
         }
         Ok(())
     }
@@ -147,6 +168,11 @@ impl<'a> Runner<'a> {
     /// What the character wears in the latest tick, if the script ever changes that.
     pub fn outfit(&self) -> Option<&'a Outfit> {
         self.script.dressing.outfit(self.done, self.fps)
+    }
+
+    /// The script that it follows.
+    pub fn script(&self) -> &'a Script {
+        self.script
     }
 
     /// What the latest tick gave.
@@ -188,6 +214,6 @@ fn refusal(message: String, remedy: String) -> Report {
     Problem::error("invalid-value", "script", message, remedy).into()
 }
 
-fn foreign(error: sinew_animator::Error) -> Report {
+fn foreign(error: Error) -> Report {
     refusal(error.to_string(), "read the script for the controller that runs it".into())
 }

@@ -65,6 +65,12 @@ impl Camera {
         })
     }
 
+    pub(crate) fn add_scenery(&mut self, boxes: impl IntoIterator<Item = Transform>) -> Outcome {
+        /// Linear red, green and blue.
+        const STONE: [f32; 3] = [0.42, 0.44, 0.48];
+        Ok(boxes.into_iter().try_for_each(|place| self.film.add_box(place, STONE))?)
+    }
+
     /// Films each frame up to `moment`, between it and the one before.
     pub(super) fn push(&mut self, mut moment: Moment) -> Outcome {
         let previous = self.previous.take().unwrap_or_else(|| moment.clone());

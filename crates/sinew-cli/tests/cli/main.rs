@@ -9,3 +9,4 @@ mod outfits;
 mod running;
 mod sprites;
 mod support;
+mod touching;

@@ -19,7 +19,7 @@ impl PackedQuats {
         Self([vector(0), vector(2)])
     }
 
-    pub(super) fn lane(&self, lane: usize) -> [i16; 4] {
+    pub(crate) fn lane(&self, lane: usize) -> [i16; 4] {
         std::array::from_fn(|c| self.0[c / 2][lane / 4 * 8 + c % 2 * 4 + lane % 4])
     }
 }

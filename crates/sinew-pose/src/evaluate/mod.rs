@@ -1,5 +1,6 @@
 //! Runs a Plan: the one way from clips to a local pose.
 
+mod one_joint;
 mod remember;
 
 use fearless_simd::Level;

@@ -5,6 +5,7 @@
 
 mod affine;
 mod bounds;
+mod compose;
 mod quat;
 mod vec3;
 

@@ -5,6 +5,7 @@ mod compression;
 mod fixtures;
 mod hierarchy;
 mod history;
+mod ik;
 mod math;
 mod names;
 mod parts;

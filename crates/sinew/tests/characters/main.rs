@@ -3,6 +3,9 @@
 
 mod corpus;
 mod extraction;
+mod footholds;
+mod goals;
+mod matching;
 mod mirroring;
 mod outfits;
 mod retargeting;

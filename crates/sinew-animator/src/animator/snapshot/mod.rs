@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use sinew_pose::SavedHistory;
 
 use super::layer::View;
-use super::{Animator, Owed, Settings};
+use super::world::SavedWorld;
+use super::{Animator, Settings};
 use crate::animation::{Origin, WeightedMotion};
 use crate::desc::ParameterKind;
 use crate::{Controller, Error, Event};
@@ -29,6 +30,8 @@ pub struct Snapshot {
     parameters: IndexMap<String, SavedParameter>,
     layers: IndexMap<String, SavedLayer>,
     poses: SavedHistory,
+    #[serde(default)]
+    world: Option<SavedWorld>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -175,14 +178,14 @@ impl Animator {
         let is_lost = |end: &Event| {
             !still_open.iter().any(|open| (open.name(), open.state()) == (end.name(), end.state()))
         };
-        next.owed = Owed::new(self.window_ends().into_iter().filter(is_lost).collect());
+        next.owe(self.window_ends().into_iter().filter(is_lost).collect());
         *self = next;
     }
 
     /// The events that would close every open window now, after any that are owed already.
     pub(super) fn window_ends(&self) -> Vec<Event> {
         let graph = self.controller.graph();
-        let mut events = self.owed.0.as_deref().cloned().unwrap_or_default();
+        let mut events = self.owed_events().to_vec();
         for layer in 0..self.layers.len() {
             let view = View::new(graph, &self.layers, &self.voices, layer);
             for (side, mut own) in

@@ -28,7 +28,7 @@ pub(super) fn rebuild(controller: &Controller, snapshot: &Snapshot) -> (Animator
             layer.views.iter().for_each(|&view| restorer.view(view, saved(view)));
         }
     }
-    let Restorer { mut animator, losses, .. } = restorer;
+    let Restorer { mut animator, mut losses, .. } = restorer;
     let mut poses = snapshot.poses.clone();
     poses
         .reorder_layers(graph.layers.iter().map(|layer| snapshot.layers.get_index_of(&layer.name)));
@@ -37,6 +37,7 @@ pub(super) fn rebuild(controller: &Controller, snapshot: &Snapshot) -> (Animator
     animator.clock = if snapshot.clock.is_finite() { snapshot.clock.abs() } else { 0.0 };
     animator.settings = snapshot.settings;
     animator.settings.speed = bounded(snapshot.settings.speed, f32::MIN, f32::MAX);
+    losses.extend(snapshot.world.iter().flat_map(|world| world.restore(&mut animator)));
     (animator, losses)
 }
 

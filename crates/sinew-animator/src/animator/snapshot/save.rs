@@ -2,7 +2,7 @@
 
 use super::{
     SavedFade, SavedLayer, SavedParameter, SavedRequest, SavedSide, SavedSource, SavedVoice,
-    Snapshot, VERSION,
+    SavedWorld, Snapshot, VERSION,
 };
 use crate::Animator;
 use crate::animator::curves::memory_range;
@@ -32,6 +32,7 @@ pub(super) fn snapshot(animator: &Animator) -> Snapshot {
         parameters: parameters.collect(),
         layers: layers.collect(),
         poses: animator.history.save(),
+        world: SavedWorld::of(animator),
     }
 }
 

@@ -175,8 +175,12 @@ impl<'a> Recorder<'a> {
         let tracks =
             runner.animator().controller().clips().flat_map(|(_, clip)| clip.sprite_tracks());
         let length = (runner.total_ticks() + 1, runner.total_ticks() as f64 / fps);
+        let mut recording = Recording::new(out, picture, character.model(), length)?;
+        if let Recording::Film(camera) = &mut recording {
+            camera.add_scenery(runner.script().ground().boxes())?;
+        }
         Ok(Self {
-            recording: Recording::new(out, picture, character.model(), length)?,
+            recording,
             path: out.path.clone(),
             sprites: tracks.map(|(target, _)| (target.to_owned(), None)).collect(),
         })
