@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 use sinew::animator::{Culling, Performer};
+use sinew::ik::{Goal, Goals, Limb};
 use sinew::{Animator, Pose, Quat, Rig, Step, Vec3, Wrap};
 use sinew_gpu::{GpuCrowd, PackedModel};
 
-use crate::support::{GPU, HERO, assert_shows, crowd_of, people, poses_of};
+use crate::support::{GPU, HERO, Output, assert_shows, crowd_of, distance, people, poses_of};
 
 fn advance(performers: &mut [impl Performer], dt: f32) {
     let mut step = Step::new();
@@ -97,6 +98,34 @@ fn characters_that_look_back_at_their_poses_are_posed_on_the_cpu() {
         advance(&mut people, 0.4);
         assert_eq!(show(&mut crowd, &mut people), 3);
     }
+}
+
+#[test]
+fn ik_takes_the_cpu_only_while_it_has_a_goal() {
+    let (mut crowd, mut people) = (crowd_of(&GPU, &HERO, 3), people(&HERO, 3));
+    assert_eq!(show(&mut crowd, &mut people), 0);
+    let animated = Output::of(&GPU, &crowd);
+
+    let (base, goal) = (HERO.layer("Base").unwrap(), Goal::at(Vec3::new(0.3, 1.5, 0.3)));
+    people[1].set_goal(base, Limb::LeftHand, goal).unwrap();
+    assert_eq!(show(&mut crowd, &mut people), 1);
+    let reaching = Output::of(&GPU, &crowd);
+    assert!(animated.palettes.iter().zip(&reaching.palettes).any(|(a, b)| distance(a, b) > 0.1));
+
+    people[1].set_goals(base, Goals::default()).unwrap();
+    assert_eq!(show(&mut crowd, &mut people), 0);
+}
+
+#[test]
+fn an_outfit_is_posed_with_its_wearers_clips() {
+    let mut outfit = sinew::Outfit::new(HERO.model()).unwrap();
+    outfit.hide("Face").unwrap();
+    let (model, mut people) = (outfit.to_model(), people(&HERO, 2));
+    let packed = PackedModel::new(&model, HERO.library()).unwrap();
+    let mut crowd = GpuCrowd::new(&GPU, &packed, 2).unwrap();
+    crowd.set_all(&mut people).unwrap();
+    assert_eq!(crowd.submit().plans, 2);
+    assert_shows(&GPU, &crowd, &model, &poses_of(&mut people));
 }
 
 #[test]
