@@ -30,21 +30,16 @@ pub(crate) fn layered<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     });
 }
 
-/// Locomotion, eight at once, where it gains least or scales worst.
+/// Locomotion, eight at once, where it gains least.
 pub(crate) fn least_flattering<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     let write = PoseBatch::write_model_matrices;
-    for (name, count) in [
-        ("1,000 characters", CHARACTERS),
-        ("8 characters", 8),
-        ("10,000 characters", 10_000),
-        ("100,000 characters", 100_000),
-    ] {
-        // A frame of eight is too short for the clock.
-        let repeats = CHARACTERS.div_ceil(count);
-        group.add(name, count * repeats, Troupe::new(scene, count), move |troupe| {
-            (0..repeats).for_each(|_| troupe.in_batches(scene, Scene::locomotion, write));
-        });
-    }
+    group.add("1,000 characters", CHARACTERS, Troupe::new(scene, CHARACTERS), move |troupe| {
+        troupe.in_batches(scene, Scene::locomotion, write);
+    });
+    // A frame of eight is too short for the clock.
+    group.add("8 characters", CHARACTERS, Troupe::new(scene, 8), move |troupe| {
+        (0..CHARACTERS / 8).for_each(|_| troupe.in_batches(scene, Scene::locomotion, write));
+    });
     let restless = scene.restless();
     group.add(
         "every joint moving",

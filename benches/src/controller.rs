@@ -1,14 +1,17 @@
 //! Workloads with a controller deciding what plays.
 
 use sinew_animator::desc::ControllerDesc;
-use sinew_animator::{Animator, Binder, Controller, Crowd, Parameter, Step, Switch, Trigger};
-use sinew_pose::{Affine, Plan, Pose};
+use sinew_animator::{
+    Animator, Binder, Controller, Crowd, CrowdPass, Parameter, Step, Switch, Trigger,
+};
+use sinew_pose::{Affine, Plan, Pose, Skin};
 
 use crate::Result;
-use crate::scene::{CHARACTERS, STEP, Scene};
+use crate::scene::{CHARACTERS, STEP, Scene, Walker};
 use crate::timing::Group;
 
 const LOCOMOTION: &str = include_str!("../controllers/locomotion.toml");
+const UPPER_LAYERS: &str = include_str!("../controllers/upper_layers.toml");
 const HERO: &str = include_str!("../controllers/hero.toml");
 
 /// Three clips blended, to model matrices, with root motion and events.
@@ -16,41 +19,55 @@ pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     #[cfg(feature = "bevy")]
     crate::bevy::add_locomotion(group, scene);
     let crowd = walking_crowd(scene).expect("the controller suits the mannequin");
-    group.note(format!("{} bytes a character", crowd.animators()[0].size_in_bytes()));
-    let mut pose = Pose::new(crowd.animators()[0].controller().rig());
-    let singles = (crowd.animators().to_vec(), scene.matrices(CHARACTERS), Step::new());
-    group.add(
-        "advance and evaluate, one at a time",
+    group.note(format!("{} bytes a character", crowd.members()[0].size_in_bytes()));
+    add_every_way(scene, group, crowd, None);
+}
+
+/// That, under a masked override and an additive layer, to skinning palettes.
+pub(crate) fn layered<'a>(scene: &'a Scene, group: &mut Group<'a>) {
+    let crowd = layered_crowd(scene).expect("the controller suits the mannequin");
+    add_every_way(scene, group, crowd, Some(&scene.skin));
+}
+
+fn add_every_way<'a>(
+    scene: &'a Scene,
+    group: &mut Group<'a>,
+    crowd: Crowd,
+    skin: Option<&'a Skin>,
+) {
+    type Buffers = (Crowd, Vec<Affine>);
+    fn pass<'a>((crowd, out): &'a mut Buffers, skin: Option<&Skin>) -> CrowdPass<'a> {
+        match skin {
+            Some(skin) => crowd.writing_palettes_to(skin, out),
+            None => crowd.writing_to(out),
+        }
+        .expect("the buffer fits")
+    }
+    let buffers = || (crowd.clone(), scene.matrices(CHARACTERS));
+    let advance = |(crowd, _): &mut Buffers| crowd.advance(STEP).expect("the step is finite");
+    group.add("advance and evaluate, crowd", CHARACTERS, buffers(), move |buffers| {
+        pass(buffers, skin).update(STEP).expect("the step is finite");
+    });
+    group.add_after("evaluate, crowd", CHARACTERS, buffers(), advance, move |buffers| {
+        pass(buffers, skin).evaluate();
+    });
+    let (mut pose, mut matrices) =
+        (Pose::new(crowd.members()[0].controller().rig()), scene.matrices(1));
+    group.add_after(
+        "evaluate, one at a time",
         CHARACTERS,
-        singles,
-        move |(all, out, step)| {
-            for (animator, out) in all.iter_mut().zip(out.chunks_mut(scene.joints())) {
-                animator.advance(STEP, step).expect("the step is finite");
+        buffers(),
+        advance,
+        move |(crowd, out)| {
+            for (animator, out) in
+                crowd.members_mut().iter_mut().zip(out.chunks_mut(scene.joints()))
+            {
                 animator.evaluate(&mut pose);
-                pose.write_model_matrices(out);
+                pose.write_model_matrices(if skin.is_some() { &mut matrices } else { out });
+                skin.inspect(|skin| skin.write_palette(&matrices, out));
             }
         },
     );
-    group.add("advance and evaluate, crowd", CHARACTERS, crowd.clone(), |crowd| {
-        crowd.update(STEP).expect("the step is finite");
-    });
-    group.add("evaluate alone, crowd", CHARACTERS, crowd, Crowd::evaluate);
-}
-
-/// The same for a crowd, on one thread and on all.
-pub(crate) fn threads<'a>(scene: &'a Scene, group: &mut Group<'a>) {
-    let mut crowd = walking_crowd(scene).expect("the controller suits the mannequin");
-    for index in 0..9 * CHARACTERS {
-        crowd.push(crowd.animators()[index].clone()).expect("a clone has the same rig");
-    }
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    group.note(format!("{} characters, up to {threads} threads", crowd.len()));
-    group.add("one thread", crowd.len(), crowd.clone(), |crowd| {
-        crowd.update(STEP).expect("the step is finite");
-    });
-    group.add("all threads", crowd.len(), crowd, |crowd| {
-        crowd.par_update(STEP).expect("the step is finite");
-    });
 }
 
 /// `advance` alone, for two layers, with the game setting parameters.
@@ -68,23 +85,40 @@ fn bind(scene: &Scene, desc: &ControllerDesc) -> Result<Controller> {
 
 /// The scene's walkers, at their phases and weights.
 pub(crate) fn walking_crowd(scene: &Scene) -> Result<Crowd> {
-    let controller = bind(scene, &toml::from_str(LOCOMOTION)?)?;
+    crowd_as_planned(scene, &toml::from_str(LOCOMOTION)?, Scene::locomotion)
+}
+
+/// The same, with the upper layers.
+pub(crate) fn layered_crowd(scene: &Scene) -> Result<Crowd> {
+    let mut desc: ControllerDesc = toml::from_str(LOCOMOTION)?;
+    let upper: ControllerDesc = toml::from_str(UPPER_LAYERS)?;
+    desc.clips.extend(upper.clips);
+    desc.layers.extend(upper.layers);
+    crowd_as_planned(scene, &desc, Scene::layered)
+}
+
+type Describe = fn(&Scene, Walker, &mut Plan);
+
+fn crowd_as_planned(scene: &Scene, desc: &ControllerDesc, describe: Describe) -> Result<Crowd> {
+    let controller = bind(scene, desc)?;
     let mut crowd = Crowd::new(&controller, CHARACTERS);
     for (animator, walker) in crowd.animators_mut().iter_mut().zip(&scene.walkers) {
         let [_, walk, run] = walker.weights;
         animator.set(controller.float("moving")?, walk + run)?;
         animator.set(controller.float("running")?, run / (walk + run))?;
-        animator.switch(Switch::to(controller.state("Move")?).at_normalized(walker.phase))?;
+        for state in desc.layers.iter().flat_map(|layer| layer.states.keys()) {
+            animator.switch(Switch::to(controller.state(state)?).at_normalized(walker.phase))?;
+        }
     }
     crowd.update(0.0)?;
-    let gap = gap_to_plans(scene, &crowd);
+    let gap = gap_to_plans(scene, &crowd, describe);
     assert!(gap < 5e-4, "the controller's poses are {gap} m from the other contenders'");
     Ok(crowd)
 }
 
 /// The furthest that the crowd puts any joint from where the scene's Plans do, in metres.
 /// The controller takes the root's travel out, so both are measured from the root.
-fn gap_to_plans(scene: &Scene, crowd: &Crowd) -> f32 {
+fn gap_to_plans(scene: &Scene, crowd: &Crowd, describe: Describe) -> f32 {
     let (mut pose, mut plan, mut gap) = (Pose::new(scene.library.rig()), Plan::new(), 0_f32);
     let rig = &scene.model.rig;
     let place = |matrices: &[Affine], joint| {
@@ -92,7 +126,7 @@ fn gap_to_plans(scene: &Scene, crowd: &Crowd) -> f32 {
         matrices[joint].translation() - matrices[root].translation()
     };
     for (character, &walker) in scene.walkers.iter().enumerate() {
-        scene.locomotion(walker, plan.clear());
+        describe(scene, walker, plan.clear());
         pose.evaluate(&scene.library, &plan);
         let (found, expected) = (crowd.model_matrices(character), pose.model_matrices());
         for joint in 0..scene.joints() {

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use fastrand::Rng;
-use sinew_pose::{Affine, Deformed, Mesh, Plan, Pose, PoseBatch};
+use sinew_pose::{Affine, Deformed, Mesh, PackedMesh, Plan, Pose, PoseBatch};
 
 use crate::scene::{CHARACTERS, Scene};
 use crate::timing::Group;
@@ -51,6 +51,7 @@ pub(crate) fn skinning<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     let mut dense = mesh.clone();
     dense.influences.iter_mut().for_each(|influence| influence.weight = 1.0 / room as f32);
     for (name, mesh) in [("as weighted", mesh), ("with no weight at zero", dense)] {
+        let mesh = PackedMesh::new(&mesh);
         group.add(name, vertices, (Deformed::default(), palette.clone()), move |(out, palette)| {
             mesh.deform(palette, &[], out);
         });

@@ -12,6 +12,7 @@ mod compression;
 mod controller;
 mod cooking;
 mod ik;
+mod crowds;
 mod importing;
 mod kernels;
 mod player;
@@ -36,13 +37,16 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Locomotion", blending::locomotion),
     ("Layered", blending::layered),
     ("Locomotion with a controller", controller::locomotion),
+    ("Layered with a controller", controller::layered),
     ("Advance alone", controller::advance),
     ("Player, locomotion", player::locomotion),
     ("Player, layered", player::layered),
     ("Retargeted", retargeting::per_frame),
     ("IK solvers", ik::solvers),
     ("IK on a character", ik::characters),
-    ("Threads", controller::threads),
+    ("Threads", crowds::threads),
+    ("Scaling", crowds::scaling),
+    ("Level of detail", crowds::detail),
     ("Least flattering", blending::least_flattering),
 ];
 

@@ -1,14 +1,11 @@
 //! Players beside animators that play the same clips.
 
-use sinew_animator::desc::ControllerDesc;
-use sinew_animator::{Binder, Crowd, Performer, Player};
+use sinew_animator::{Crowd, Performer, Player};
 
 use crate::Result;
-use crate::controller::walking_crowd;
+use crate::controller::{layered_crowd, walking_crowd};
 use crate::scene::{CHARACTERS, GAITS, STEP, Scene};
 use crate::timing::Group;
-
-const UPPER_LAYERS: &str = include_str!("../controllers/upper_layers.toml");
 
 /// Three clips in phase, with root motion and events.
 pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
@@ -30,20 +27,14 @@ fn add<'a>(group: &mut Group<'a>, name: &'static str, crowd: Crowd<impl Performe
 }
 
 fn layered_crowds(scene: &Scene) -> Result<(Crowd, Crowd<Player>)> {
-    let (mut walkers, upper) =
-        (walking_crowd(scene)?, toml::from_str::<ControllerDesc>(UPPER_LAYERS)?);
-    let mut desc = walkers.animators()[0].controller().desc().clone();
-    desc.clips.extend(upper.clips);
-    desc.layers.extend(upper.layers);
-    let controller = Binder::new(&scene.model).bind(&desc)?;
-    let mut animators = Crowd::new(&controller, 0);
-    for animator in walkers.animators_mut() {
-        animator.set_controller(&controller);
-        animators.push(animator.clone())?;
-    }
-
-    let mut player = controller.player();
-    player.clip_mut("Aim")?.set_layer(1).set_enabled(true).set_weight(0.8)?.set_mask(&["Spine"])?;
+    let animators = layered_crowd(scene)?;
+    let mut player = animators.members()[0].controller().player();
+    player
+        .clip_mut("Wave")?
+        .set_layer(1)
+        .set_enabled(true)
+        .set_weight(0.8)?
+        .set_mask(&["Spine"])?;
     player.clip_mut("Shoot")?.set_layer(2).set_enabled(true).set_weight(0.5)?.set_additive(true)?;
     Ok((animators, players(scene, &player)?))
 }

@@ -13,7 +13,8 @@ struct Contender<'a> {
     name: &'static str,
     /// The characters, or vertices, in one frame.
     items: usize,
-    frame: Box<dyn FnMut() + 'a>,
+    /// Runs a frame, and returns the time that counts.
+    frame: Box<dyn FnMut() -> Duration + 'a>,
     best: Duration,
 }
 
@@ -30,10 +31,27 @@ impl<'a> Group<'a> {
         &mut self,
         name: &'static str,
         items: usize,
+        state: State,
+        frame: impl FnMut(&mut State) + 'a,
+    ) {
+        self.add_after(name, items, state, |_| (), frame);
+    }
+
+    /// Like [`Group::add`], with work before each frame that is not timed.
+    pub(crate) fn add_after<State: 'a>(
+        &mut self,
+        name: &'static str,
+        items: usize,
         mut state: State,
+        mut untimed: impl FnMut(&mut State) + 'a,
         mut frame: impl FnMut(&mut State) + 'a,
     ) {
-        let frame = Box::new(move || frame(black_box(&mut state)));
+        let frame = Box::new(move || {
+            untimed(&mut state);
+            let start = Instant::now();
+            frame(black_box(&mut state));
+            start.elapsed()
+        });
         self.contenders.push(Contender { name, items, frame, best: Duration::MAX });
     }
 
@@ -44,7 +62,7 @@ impl<'a> Group<'a> {
 
     /// Runs one untimed frame of each contender, and returns how many there are.
     pub(crate) fn warm_up(&mut self) -> usize {
-        self.contenders.iter_mut().for_each(|contender| (contender.frame)());
+        self.contenders.iter_mut().for_each(|contender| _ = (contender.frame)());
         self.contenders.len()
     }
 
@@ -68,9 +86,7 @@ impl<'a> Group<'a> {
 impl Contender<'_> {
     fn take_turn(&mut self) {
         for _ in 0..FRAMES_PER_TURN {
-            let start = Instant::now();
-            (self.frame)();
-            self.best = self.best.min(start.elapsed());
+            self.best = self.best.min((self.frame)());
         }
     }
 

@@ -45,8 +45,8 @@ pub enum Error {
     /// Saved state cannot be read, or does not fit the controller.
     #[error("cannot restore the snapshot: {0}")]
     Snapshot(String),
-    /// A character's rig has another number of joints or morphs than its crowd's.
-    #[error("this character's rig is not the crowd's; give each model a crowd of its own")]
+    /// A character, a joint set or a skin does not fit its crowd's rig.
+    #[error("this was made for another rig than the crowd's; give each model a crowd of its own")]
     WrongRig,
     /// Hands, feet or a gaze were asked of a rig that has none that IK can use.
     #[error("{0}")]
@@ -60,6 +60,25 @@ pub enum Error {
     /// A target cannot be matched.
     #[error(transparent)]
     Match(#[from] MatchError),
+    /// A crowd was given no levels of detail, or too many.
+    #[error("a crowd needs from 1 to 256 levels of detail")]
+    LevelCount,
+    /// A crowd has no such level of detail.
+    #[error("there is no level {level}: the crowd has {count}, from 0; add more with `set_levels`")]
+    UnknownLevel {
+        /// The level asked for.
+        level: u8,
+        /// How many there are.
+        count: usize,
+    },
+    /// A buffer is not of the size that a crowd fills.
+    #[error("the buffer holds {found} matrices and the crowd writes {wanted}; resize it")]
+    BufferSize {
+        /// Its length.
+        found: usize,
+        /// The right length.
+        wanted: usize,
+    },
     /// Replacement clips, a mask or one of a model's clips cannot be used.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),

@@ -38,7 +38,7 @@ pub use animator::{
 pub use behaviour::{Behaviours, Call, Hook};
 pub use bind::Binder;
 pub use controller::{Controller, CurveId, LayerId, StateId, name_hash};
-pub use crowd::{Crowd, CrowdChunk, Performer};
+pub use crowd::{Crowd, CrowdChunk, CrowdPass, Detail, Performer};
 pub use diagnostic::{Diagnostic, Diagnostics, Key, Location, Severity};
 pub use error::Error;
 pub use parameters::{Parameter, ParameterType, ParameterValue, Parameters, Trigger};

@@ -1,21 +1,10 @@
-//! Where a rig's joints lie in SIMD lanes, and the orders in which kernels visit them.
+//! Where a rig's joints lie in SIMD lanes.
 
 use std::cmp::Reverse;
 
 use crate::channels::{Channels, GROUP_ROWS, LANES, Weights};
+use crate::walk::Walk;
 use crate::{Joint, Morph, Quat, RawClip, Track, Transform, Vec3};
-
-/// A joint as the depth-first walk meets it: its parent is the latest one a level up.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Visit {
-    pub joint: u16,
-    pub lane: u16,
-    pub depth: u16,
-    pub has_children: bool,
-    pub rest_translation: Vec3,
-    /// `None` for the usual scale of 1.
-    pub rest_scale: Option<Vec3>,
-}
 
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -27,9 +16,7 @@ pub(crate) struct Layout {
     pub rest: Channels,
     /// The index of every linear row.
     pub all_rows: Vec<u32>,
-    /// `[joint, parent]` for all but the roots, level by level, so that neighbours are independent.
-    pub breadth_first: Vec<[u16; 2]>,
-    pub depth_first: Vec<Visit>,
+    pub walk: Walk,
 }
 
 impl Layout {
@@ -50,18 +37,13 @@ impl Layout {
         for (weight, morph) in rest.morphs_mut().iter_mut().zip(morphs) {
             *weight = morph.rest;
         }
-        let depth_first = depth_first(joints, &lane_of_joint);
-        let mut by_depth = depth_first.clone();
-        by_depth.sort_by_key(|visit| visit.depth);
-        let link = |visit: &Visit| Some([visit.joint, joints[visit.joint as usize].parent? as u16]);
         Self {
             fingerprint: fingerprint(joints, morphs, &rest, &lane_of_joint),
             joint_of_lane: order.iter().map(|&joint| joint as u16).collect(),
+            walk: Walk::new(joints, &lane_of_joint, |_| true),
             lane_of_joint,
             all_rows: (0..rest.linear.len() as u32).collect(),
             rest,
-            breadth_first: by_depth.iter().filter_map(link).collect(),
-            depth_first,
         }
     }
 
@@ -99,31 +81,6 @@ impl Layout {
         });
         Weights::from_channels(self.arrange(transforms, morphs))
     }
-}
-
-fn depth_first(joints: &[Joint], lane_of_joint: &[u16]) -> Vec<Visit> {
-    let mut children = vec![Vec::new(); joints.len()];
-    let mut pending = Vec::new();
-    for (index, joint) in joints.iter().enumerate().rev() {
-        match joint.parent {
-            Some(parent) => children[parent].push(index),
-            None => pending.push((index, 0)),
-        }
-    }
-    let mut visits = Vec::with_capacity(joints.len());
-    while let Some((joint, depth)) = pending.pop() {
-        let rest = joints[joint].rest;
-        visits.push(Visit {
-            joint: joint as u16,
-            lane: lane_of_joint[joint],
-            depth,
-            has_children: !children[joint].is_empty(),
-            rest_translation: rest.translation,
-            rest_scale: Some(rest.scale).filter(|&scale| scale != Vec3::ONE),
-        });
-        pending.extend(children[joint].iter().map(|&child| (child, depth + 1)));
-    }
-    visits
 }
 
 /// FNV-1a, which unlike the standard hasher is the same in every build.

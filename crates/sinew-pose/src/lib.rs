@@ -11,6 +11,7 @@
 //! Everything is right-handed and Y up, in metres and seconds, with quaternions as `[x, y, z, w]`.
 //! Results have the same bits on every platform and at every SIMD width.
 
+mod batch;
 mod channels;
 mod clip;
 mod curve;
@@ -21,6 +22,7 @@ mod evaluate;
 pub mod export;
 mod history;
 pub mod ik;
+mod joint_set;
 mod kernels;
 mod layout;
 mod library;
@@ -35,19 +37,23 @@ mod rig;
 mod sprite;
 #[cfg(test)]
 mod tests;
+mod walk;
 
+pub use batch::PoseBatch;
 pub use clip::{Clip, Tolerance, parts};
 pub use curve::{Curve, CurveKey, Extrapolation};
 pub use error::Error;
 pub use history::{History, SavedHistory};
+pub use joint_set::JointSet;
 pub use library::{ClipId, Library, Mask, MaskId};
 pub use math::{Affine, Bounds, Quat, Transform, Vec3};
 pub use model::{
-    Deformed, Image, Influence, Material, Mesh, MeshBounds, Model, MorphTarget, Part, Skin,
+    Deformed, Image, Influence, Material, Mesh, MeshBounds, Model, MorphTarget, PackedMesh, Part,
+    Skin,
 };
 pub use names::UnknownName;
 pub use plan::{BlendMode, Layer, Plan, Sample};
-pub use pose::{Pose, PoseBatch};
+pub use pose::Pose;
 pub use raw_clip::{Interpolation, JointTracks, KeyValue, RawClip, Track};
 pub use rig::{Joint, Morph, Rig};
 pub use sprite::{Flipbook, PixelRect, Slice, Sprite, SpriteFrame, SpriteSheet, SpriteTrack};

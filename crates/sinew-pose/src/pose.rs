@@ -1,12 +1,12 @@
-//! A character's local pose, and batches of eight.
+//! A character's local pose.
 
 use fearless_simd::Level;
 
 use crate::channels::{Channels, GROUP_ROWS, LANES};
 use crate::evaluate::{Evaluator, Scratch};
-use crate::kernels::batch::Gathered;
 use crate::kernels::hierarchy;
-use crate::{Affine, History, Library, Plan, Quat, Rig, Skin, Transform, Vec3};
+use crate::walk::Walk;
+use crate::{Affine, Error, History, JointSet, Library, Plan, Quat, Rig, Transform, Vec3};
 
 /// Every joint's transform within its parent, and every morph weight.
 ///
@@ -15,9 +15,10 @@ use crate::{Affine, History, Library, Plan, Quat, Rig, Skin, Transform, Vec3};
 #[derive(Clone, Debug)]
 pub struct Pose {
     rig: Rig,
-    channels: Channels,
+    only: Option<JointSet>,
+    pub(crate) channels: Channels,
     /// The joints' linear rows from this one on are at rest, as nearly all are on most rigs.
-    first_resting_row: usize,
+    pub(crate) first_resting_row: usize,
     scratch: Scratch,
     plan: Plan,
     pub(crate) level: Level,
@@ -30,6 +31,7 @@ impl Pose {
         let scratch = Scratch::new(&channels);
         Self {
             rig: rig.clone(),
+            only: None,
             channels,
             first_resting_row: 0,
             scratch,
@@ -43,8 +45,37 @@ impl Pose {
         &self.rig
     }
 
+    /// From now on poses only `joints`, or with `None` all again. Those get the bits that they
+    /// would anyway. The others are left posed or at rest, and their matrices are not written.
+    #[inline]
+    pub fn restrict(&mut self, joints: Option<&JointSet>) -> Result<(), Error> {
+        match (joints, &self.only) {
+            (Some(joints), Some(only)) if joints.is(only) => {}
+            (Some(joints), _) if *joints.rig() != self.rig => {
+                let problem = "it was made for another rig; make it with the pose's `rig()`";
+                return Err(Error::invalid("joint set", problem));
+            }
+            _ => self.only = joints.cloned(),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn walk(&self) -> &Walk {
+        self.only.as_ref().map_or(&self.rig.layout().walk, JointSet::walk)
+    }
+
+    /// Whether it visits the joints that `walk` does, which is of an equal rig.
+    #[inline]
+    pub(crate) fn walks_as(&self, walk: &Walk) -> bool {
+        match &self.only {
+            Some(only) => std::ptr::eq(only.walk(), walk),
+            None => walk.depth_first.len() == self.rig.joints().len(),
+        }
+    }
+
     /// Replaces the pose with what `plan` describes. A pose made for another rig is remade for
-    /// the library's, which allocates.
+    /// the library's, which allocates and lifts any restriction.
     ///
     /// # Panics
     /// If the Plan has ids from a larger library.
@@ -73,7 +104,8 @@ impl Pose {
             *self = Self::new(library.rig());
         }
         self.reset_linear_rows();
-        let mut evaluator = Evaluator::new(self.level, library, history, &mut self.scratch);
+        let groups = self.walk().groups;
+        let mut evaluator = Evaluator::new(self.level, library, history, groups, &mut self.scratch);
         self.first_resting_row = evaluator.first_resting_row();
         evaluator.run(plan, history, &mut self.channels);
     }
@@ -130,7 +162,7 @@ impl Pose {
     /// Unless `out` has one matrix per joint.
     pub fn write_model_matrices(&self, out: &mut [Affine]) {
         assert_eq!(out.len(), self.rig.joints().len(), "`out` needs one matrix per joint");
-        hierarchy::local_to_model(self.level, self.rig.layout(), &self.channels, out);
+        hierarchy::local_to_model(self.level, self.walk(), &self.channels, out);
     }
 
     /// Like [`Pose::write_model_matrices`], into a new vector.
@@ -138,84 +170,5 @@ impl Pose {
         let mut matrices = vec![Affine::IDENTITY; self.rig.joints().len()];
         self.write_model_matrices(&mut matrices);
         matrices
-    }
-}
-
-/// Eight poses whose hierarchies are walked together, one character per SIMD lane. That is faster
-/// than one by one, and gives the same bits.
-#[derive(Clone, Debug)]
-pub struct PoseBatch {
-    rig: Rig,
-    poses: [Pose; LANES],
-    gathered: Gathered,
-    /// For the palettes of fewer than eight.
-    model_matrices: Vec<Affine>,
-}
-
-impl PoseBatch {
-    /// The number of poses in a batch.
-    pub const LEN: usize = LANES;
-
-    /// Eight rest poses of `rig`.
-    pub fn new(rig: &Rig) -> Self {
-        let poses = std::array::from_fn(|_| Pose::new(rig));
-        Self {
-            rig: rig.clone(),
-            poses,
-            gathered: Gathered::new(rig.layout()),
-            model_matrices: Vec::with_capacity(rig.joints().len()),
-        }
-    }
-
-    /// The poses, to evaluate or change.
-    pub fn poses_mut(&mut self) -> &mut [Pose; Self::LEN] {
-        &mut self.poses
-    }
-
-    /// Writes the model matrices of the first few poses, one character's after another: as many
-    /// characters as `out` has room for.
-    ///
-    /// # Panics
-    /// Unless `out` has one matrix per joint for each of at most eight characters.
-    pub fn write_model_matrices(&mut self, out: &mut [Affine]) {
-        let joints = self.rig.joints().len();
-        if self.gather(out, joints) {
-            self.gathered.local_to_model(self.poses[0].level, self.rig.layout(), out);
-        } else {
-            for (pose, out) in self.poses.iter().zip(out.chunks_mut(joints.max(1))) {
-                pose.write_model_matrices(out);
-            }
-        }
-    }
-
-    /// Writes the palettes of the first few poses, one character's after another: as many
-    /// characters as `out` has room for. That is faster than model matrices followed by
-    /// [`Skin::write_palette`], and gives the same bits.
-    ///
-    /// # Panics
-    /// Unless `out` has one matrix per skin joint for each of at most eight characters.
-    pub fn write_palettes(&mut self, skin: &Skin, out: &mut [Affine]) {
-        if self.gather(out, skin.joints.len()) {
-            self.gathered.palettes(self.poses[0].level, self.rig.layout(), skin, out);
-        } else {
-            for (pose, out) in self.poses.iter().zip(out.chunks_mut(skin.joints.len().max(1))) {
-                self.model_matrices.resize(pose.rig.joints().len(), Affine::IDENTITY);
-                pose.write_model_matrices(&mut self.model_matrices);
-                skin.write_palette(&self.model_matrices, out);
-            }
-        }
-    }
-
-    /// Gathers the poses, if all eight are wanted and none has been remade for another rig.
-    fn gather(&mut self, out: &[Affine], matrices_each: usize) -> bool {
-        assert!(out.len() <= LANES * matrices_each, "a batch has only eight characters");
-        let is_whole = out.len() == LANES * matrices_each;
-        if !is_whole || self.poses.iter().any(|pose| pose.rig != self.rig) {
-            return false;
-        }
-        let resting = self.poses.iter().fold(0, |row, pose| row.max(pose.first_resting_row));
-        let poses = self.poses.each_ref().map(|pose| &pose.channels);
-        self.gathered.gather(self.poses[0].level, self.rig.layout(), poses, resting);
-        true
     }
 }

@@ -43,14 +43,14 @@ pub use model::{LoadedModel, load_model, read_model};
 pub use sinew_animator::ik;
 pub use sinew_animator::outfit::{self, Fitting, Outfit, Socket};
 pub use sinew_animator::{
-    Animator, Controller, Crowd, Cue, Event, LayerId, Parameter, Player, RootMotion, Severity,
-    StateId, Step, Switch, Trigger, Wrap,
+    Animator, Controller, Crowd, Cue, Detail, Event, LayerId, Parameter, Player, RootMotion,
+    Severity, StateId, Step, Switch, Trigger, Wrap,
 };
 pub use sinew_assets::controller::Loader;
 pub use sinew_assets::{MemoryResolver, Problem, Report, Resolver};
 #[cfg(feature = "nav")]
 pub use sinew_nav as nav;
-pub use sinew_pose::{Affine, Flipbook, Model, Pose, Quat, Rig, Sprite, Transform, Vec3};
+pub use sinew_pose::{Affine, Flipbook, JointSet, Model, Pose, Quat, Rig, Sprite, Transform, Vec3};
 pub use {
     sinew_animator as animator, sinew_assets as assets, sinew_humanoid as humanoid,
     sinew_pose as pose,

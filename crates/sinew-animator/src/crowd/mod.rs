@@ -1,46 +1,56 @@
 //! Many characters of one rig, advanced and posed together.
 
+mod chunk;
+mod detail;
+mod pass;
 mod performer;
 
-use sinew_pose::{Affine, PoseBatch, Rig};
+use std::sync::OnceLock;
 
+use sinew_pose::{Affine, Rig, Skin};
+
+pub use chunk::CrowdChunk;
+pub use detail::Detail;
+pub use pass::CrowdPass;
 pub use performer::Performer;
 
-use crate::error::finite;
-use crate::{Animator, Controller, Error, Event, RootMotion, Step};
+use crate::{Animator, Controller, Error, Event, RootMotion};
+use chunk::{Output, Worker};
+use detail::{Level, Seat};
 
-/// Animators or players whose poses are computed eight at a time, into one buffer of model matrices.
+/// Animators or players whose poses are computed eight at a time, into one buffer of matrices.
 /// Each gets the same bits as it would alone, however the crowd is split over threads.
 #[derive(Clone, Debug)]
 pub struct Crowd<P = Animator> {
+    cast: Cast<P>,
+    /// Made on first use, so that a crowd which writes elsewhere does not pay for it.
+    matrices: OnceLock<Vec<Affine>>,
+}
+
+/// All of a crowd but its matrices.
+#[derive(Clone, Debug)]
+struct Cast<P> {
     rig: Rig,
+    /// At least one.
+    levels: Vec<Level>,
+    /// The skin that the levels have been given.
+    skin: Option<Skin>,
     members: Vec<P>,
+    seats: Vec<Seat>,
     root_motions: Vec<RootMotion>,
-    matrices: Vec<Affine>,
     morph_weights: Vec<f32>,
     /// One for each chunk of the latest split, and any left from a finer one.
     workers: Vec<Worker>,
 }
 
-/// The buffers of one chunk.
-#[derive(Clone, Debug)]
-struct Worker {
-    step: Step,
-    batch: PoseBatch,
-    events: Vec<(usize, Event)>,
-}
+impl<P> Cast<P> {
+    fn drop_events(&mut self) {
+        self.workers.iter_mut().for_each(|worker| worker.events.clear());
+    }
 
-/// A run of a crowd's characters that can be updated on any thread.
-#[derive(Debug)]
-pub struct CrowdChunk<'a, P = Animator> {
-    /// The index in the crowd of its first character.
-    first: usize,
-    rig: &'a Rig,
-    members: &'a mut [P],
-    root_motions: &'a mut [RootMotion],
-    matrices: &'a mut [Affine],
-    morph_weights: &'a mut [f32],
-    worker: &'a mut Worker,
+    fn rest_matrices(&self) -> Vec<Affine> {
+        self.rig.rest_matrices().repeat(self.members.len())
+    }
 }
 
 impl Crowd {
@@ -51,12 +61,12 @@ impl Crowd {
 
     /// The same as [`Crowd::members`].
     pub fn animators(&self) -> &[Animator] {
-        &self.members
+        &self.cast.members
     }
 
     /// The same as [`Crowd::members_mut`].
     pub fn animators_mut(&mut self) -> &mut [Animator] {
-        &mut self.members
+        &mut self.cast.members
     }
 }
 
@@ -67,25 +77,33 @@ impl<P: Performer> Crowd<P> {
         P: Clone,
     {
         let rig = original.rig().clone();
-        Self {
+        let mut level = Level::full();
+        let cast = Cast {
             members: vec![original.clone(); count],
+            seats: (0..count).map(|_| level.seat(0, 0)).collect(),
             root_motions: vec![RootMotion::NONE; count],
-            matrices: rig.rest_matrices().repeat(count),
             morph_weights: rest_morphs(&rig).repeat(count),
+            levels: vec![level],
+            skin: None,
             workers: Vec::new(),
             rig,
-        }
+        };
+        Self { cast, matrices: OnceLock::new() }
     }
 
-    /// Adds a character of the same model, and returns its index.
+    /// Adds a character of the same model, at level 0, and returns its index.
     pub fn push(&mut self, member: P) -> Result<usize, Error> {
-        if !fits(&self.rig, &member) {
+        let cast = &mut self.cast;
+        if !fits(&cast.rig, &member) {
             return Err(Error::WrongRig);
         }
-        self.members.push(member);
-        self.root_motions.push(RootMotion::NONE);
-        self.matrices.extend(self.rig.rest_matrices());
-        self.morph_weights.extend(rest_morphs(&self.rig));
+        cast.members.push(member);
+        cast.seats.push(cast.levels[0].seat(0, cast.seats.first().map_or(0, |seat| seat.frame)));
+        cast.root_motions.push(RootMotion::NONE);
+        cast.morph_weights.extend(rest_morphs(&cast.rig));
+        if let Some(matrices) = self.matrices.get_mut() {
+            matrices.extend(cast.rig.rest_matrices());
+        }
         Ok(self.len() - 1)
     }
 
@@ -99,108 +117,154 @@ impl<P: Performer> Crowd<P> {
             all.copy_within(last.., index * each);
             all.truncate(last);
         }
-        let member = self.members.swap_remove(index);
-        self.root_motions.swap_remove(index);
-        swap_remove(&mut self.matrices, index, self.rig.joints().len());
-        swap_remove(&mut self.morph_weights, index, self.rig.morphs().len());
-        self.workers.iter_mut().for_each(|worker| worker.events.clear());
+        let cast = &mut self.cast;
+        let (member, seat) = (cast.members.swap_remove(index), cast.seats.swap_remove(index));
+        cast.levels[usize::from(seat.level)].vacate(seat);
+        cast.seats.get_mut(index).into_iter().for_each(Seat::refresh);
+        cast.root_motions.swap_remove(index);
+        swap_remove(&mut cast.morph_weights, index, cast.rig.morphs().len());
+        if let Some(matrices) = self.matrices.get_mut() {
+            swap_remove(matrices, index, cast.rig.joints().len());
+        }
+        cast.drop_events();
         member
     }
 
     /// The number of characters.
     pub fn len(&self) -> usize {
-        self.members.len()
+        self.cast.members.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
+        self.cast.members.is_empty()
     }
 
     /// The characters.
     pub fn members(&self) -> &[P] {
-        &self.members
+        &self.cast.members
     }
 
     /// The characters, to direct. One that is given another model keeps its last pose.
     pub fn members_mut(&mut self) -> &mut [P] {
-        &mut self.members
+        &mut self.cast.members
+    }
+
+    /// Replaces the levels of detail, of which there are 1 to 256, and puts everyone at the first.
+    pub fn set_levels(&mut self, levels: impl IntoIterator<Item = Detail>) -> Result<(), Error> {
+        let cast = &mut self.cast;
+        let levels = levels.into_iter().map(|detail| Level::new(detail, &cast.rig));
+        let levels = levels.take(257).collect::<Result<Vec<_>, _>>()?;
+        if !(1..=256).contains(&levels.len()) {
+            return Err(Error::LevelCount);
+        }
+        (cast.levels, cast.skin) = (levels, None);
+        cast.seats.iter_mut().for_each(|seat| *seat = cast.levels[0].seat(0, seat.frame));
+        Ok(())
+    }
+
+    /// Puts a character at one of the [levels](Self::set_levels). If that is a change, it is posed
+    /// in the next frame without waiting for its turn.
+    ///
+    /// # Panics
+    /// If there is no such character.
+    #[inline]
+    pub fn set_level(&mut self, character: usize, level: u8) -> Result<(), Error> {
+        let Cast { levels, seats, .. } = &mut self.cast;
+        let seat = &mut seats[character];
+        if usize::from(level) >= levels.len() {
+            return Err(Error::UnknownLevel { level, count: levels.len() });
+        } else if seat.level != level {
+            levels[usize::from(seat.level)].vacate(*seat);
+            *seat = levels[usize::from(level)].seat(level, seat.frame);
+        }
+        Ok(())
+    }
+
+    /// A character's level of detail.
+    pub fn level(&self, character: usize) -> u8 {
+        self.cast.seats[character].level
+    }
+
+    /// Whether the latest frame posed a character. If not, its matrices are as they were.
+    pub fn was_posed(&self, character: usize) -> bool {
+        self.cast.seats[character].is_posed
     }
 
     /// Advances and poses everyone, on this thread.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        self.chunks(1).try_for_each(|mut chunk| chunk.update(dt))
+        self.own_pass().update(dt)
     }
 
     /// Advances everyone and poses nobody.
     pub fn advance(&mut self, dt: f32) -> Result<(), Error> {
-        self.chunks(1).try_for_each(|mut chunk| chunk.advance(dt, |_, _| ()))
+        let output = Output { matrices: &mut [], stride: 0, are_palettes: false };
+        let mut chunks = CrowdPass { cast: &mut self.cast, output }.chunks(1);
+        chunks.try_for_each(|mut chunk| chunk.advance(dt, |_, _| ()))
     }
 
-    /// Poses everyone as they are. Culled characters keep their last pose.
+    /// Poses everyone as they are. Those that are culled or not due keep their last pose.
     pub fn evaluate(&mut self) {
-        self.split(1).for_each(|mut chunk| chunk.evaluate());
+        self.own_pass().evaluate();
     }
 
     /// Advances and poses everyone, on rayon's current pool.
     #[cfg(feature = "rayon")]
     pub fn par_update(&mut self, dt: f32) -> Result<(), Error> {
-        /// Forks without collecting the chunks, which would allocate.
-        fn fork<'a, P: Performer + 'a>(
-            chunks: &mut (impl Iterator<Item = CrowdChunk<'a, P>> + Send),
-            dt: f32,
-        ) -> Result<(), Error> {
-            let Some(mut chunk) = chunks.next() else { return Ok(()) };
-            let (rest, own) = rayon::join(|| fork(chunks, dt), || chunk.update(dt));
-            own.and(rest)
-        }
-        // A few chunks a thread even out the load.
-        fork(&mut self.chunks((4 * rayon::current_num_threads()).min(128)), dt)
+        self.own_pass().par_update(dt)
     }
 
     /// Splits the crowd into at most `count` chunks for the caller to schedule, and drops the
     /// latest events.
     pub fn chunks(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_, P>> + Send {
-        self.workers.iter_mut().for_each(|worker| worker.events.clear());
-        self.split(count)
+        self.own_pass().chunks(count)
     }
 
-    fn split(&mut self, count: usize) -> impl Iterator<Item = CrowdChunk<'_, P>> + Send {
-        let Self { rig, members, root_motions, matrices, morph_weights, workers } = self;
-        let size = members.len().div_ceil(count.max(1)).max(1).next_multiple_of(PoseBatch::LEN);
-        while workers.len() < members.len().div_ceil(size) {
-            workers.push(Worker {
-                step: Step::new(),
-                batch: PoseBatch::new(rig),
-                events: Vec::new(),
-            });
-        }
-        let (mut matrices, mut morph_weights, rig) =
-            (&mut matrices[..], &mut morph_weights[..], &*rig);
-        let parts =
-            members.chunks_mut(size).zip(root_motions.chunks_mut(size)).zip(workers).enumerate();
-        parts.map(move |(index, ((members, root_motions), worker))| {
-            // Room for a whole chunk to step at once, so that a busy frame does not allocate.
-            worker.events.reserve((2 * size).saturating_sub(worker.events.len()));
-            CrowdChunk {
-                first: index * size,
-                rig,
-                matrices: matrices
-                    .split_off_mut(..members.len() * rig.joints().len())
-                    .unwrap_or_default(),
-                morph_weights: morph_weights
-                    .split_off_mut(..members.len() * rig.morphs().len())
-                    .unwrap_or_default(),
-                members,
-                root_motions,
-                worker,
+    /// For a frame that writes model matrices to `out` and not to the crowd's own buffer: one for
+    /// each joint, for one character after another.
+    pub fn writing_to<'a>(&'a mut self, out: &'a mut [Affine]) -> Result<CrowdPass<'a, P>, Error> {
+        let stride = self.cast.rig.joints().len();
+        self.pass(Output { matrices: out, stride, are_palettes: false })
+    }
+
+    /// Like [`Crowd::writing_to`], but for palettes of `skin`, ready for a vertex shader. Only a
+    /// change of skin allocates.
+    pub fn writing_palettes_to<'a>(
+        &'a mut self,
+        skin: &Skin,
+        out: &'a mut [Affine],
+    ) -> Result<CrowdPass<'a, P>, Error> {
+        let cast = &mut self.cast;
+        if cast.skin.as_ref() != Some(skin) {
+            let is_known = |&joint: &usize| joint < cast.rig.joints().len();
+            if !skin.joints.iter().all(is_known) || skin.joints.len() != skin.inverse_binds.len() {
+                return Err(Error::WrongRig);
             }
-        })
+            cast.levels.iter_mut().for_each(|level| level.use_skin(skin));
+            cast.skin = Some(skin.clone());
+        }
+        self.pass(Output { matrices: out, stride: skin.joints.len(), are_palettes: true })
+    }
+
+    fn pass<'a>(&'a mut self, output: Output<'a>) -> Result<CrowdPass<'a, P>, Error> {
+        let (found, wanted) = (output.matrices.len(), output.stride * self.len());
+        if found != wanted {
+            return Err(Error::BufferSize { found, wanted });
+        }
+        Ok(CrowdPass { cast: &mut self.cast, output })
+    }
+
+    fn own_pass(&mut self) -> CrowdPass<'_, P> {
+        self.all_model_matrices();
+        let matrices = self.matrices.get_mut().map_or(&mut [][..], Vec::as_mut_slice);
+        let output = Output { matrices, stride: self.cast.rig.joints().len(), are_palettes: false };
+        CrowdPass { cast: &mut self.cast, output }
     }
 
     /// The latest update's events, each with its character's index, in order of character.
     pub fn events(&self) -> impl Iterator<Item = (usize, &Event)> {
-        self.workers
+        self.cast
+            .workers
             .iter()
             .flat_map(|worker| &worker.events)
             .map(|(character, event)| (*character, event))
@@ -208,89 +272,28 @@ impl<P: Performer> Crowd<P> {
 
     /// Each character's root motion in the latest update.
     pub fn root_motions(&self) -> &[RootMotion] {
-        &self.root_motions
+        &self.cast.root_motions
     }
 
     /// Every joint's model matrix, for one character after another.
     pub fn all_model_matrices(&self) -> &[Affine] {
-        &self.matrices
+        self.matrices.get_or_init(|| self.cast.rest_matrices())
     }
 
     /// One character's model matrices.
     pub fn model_matrices(&self, character: usize) -> &[Affine] {
-        let joints = self.rig.joints().len();
-        &self.matrices[character * joints..][..joints]
+        let joints = self.cast.rig.joints().len();
+        &self.all_model_matrices()[character * joints..][..joints]
     }
 
     /// One character's morph weights.
     pub fn morph_weights(&self, character: usize) -> &[f32] {
-        let morphs = self.rig.morphs().len();
-        &self.morph_weights[character * morphs..][..morphs]
+        let morphs = self.cast.rig.morphs().len();
+        &self.cast.morph_weights[character * morphs..][..morphs]
     }
 }
 
-impl<P: Performer> CrowdChunk<'_, P> {
-    /// Advances and poses its characters, eight at a time while they are in the cache.
-    pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        for first in (0..self.members.len()).step_by(PoseBatch::LEN) {
-            let batch = first..self.members.len().min(first + PoseBatch::LEN);
-            self.advance_some(batch.clone(), dt, &mut |_, _| ())?;
-            self.evaluate_batch(batch);
-        }
-        Ok(())
-    }
-
-    /// Advances its characters, and shows `inspect` each one's index in the crowd and whole step.
-    pub fn advance(&mut self, dt: f32, mut inspect: impl FnMut(usize, &Step)) -> Result<(), Error> {
-        self.advance_some(0..self.members.len(), dt, &mut inspect)
-    }
-
-    /// Poses its characters as they are.
-    pub fn evaluate(&mut self) {
-        for first in (0..self.members.len()).step_by(PoseBatch::LEN) {
-            self.evaluate_batch(first..self.members.len().min(first + PoseBatch::LEN));
-        }
-    }
-
-    fn advance_some(
-        &mut self,
-        some: std::ops::Range<usize>,
-        dt: f32,
-        inspect: &mut impl FnMut(usize, &Step),
-    ) -> Result<(), Error> {
-        finite(dt, "`dt`")?;
-        let Worker { step, events, .. } = &mut *self.worker;
-        for index in some {
-            self.members[index].advance(dt, step)?;
-            inspect(self.first + index, step);
-            self.root_motions[index] = step.root_motion;
-            events.extend(step.events.drain(..).map(|event| (self.first + index, event)));
-        }
-        Ok(())
-    }
-
-    fn evaluate_batch(&mut self, batch: std::ops::Range<usize>) {
-        let (joints, morphs) = (self.rig.joints().len(), self.rig.morphs().len());
-        let is_shown = |member: &P| !member.is_culled() && fits(self.rig, member);
-        let are_all_shown = self.members[batch.clone()].iter().all(is_shown);
-        for (index, pose) in batch.clone().zip(self.worker.batch.poses_mut()) {
-            if are_all_shown || is_shown(&self.members[index]) {
-                self.members[index].evaluate(pose);
-                self.morph_weights[index * morphs..][..morphs]
-                    .copy_from_slice(pose.morph_weights());
-                if !are_all_shown {
-                    pose.write_model_matrices(&mut self.matrices[index * joints..][..joints]);
-                }
-            }
-        }
-        if are_all_shown {
-            self.worker
-                .batch
-                .write_model_matrices(&mut self.matrices[batch.start * joints..batch.end * joints]);
-        }
-    }
-}
-
+#[inline]
 fn fits(rig: &Rig, member: &impl Performer) -> bool {
     let own = member.rig();
     own.joints().len() == rig.joints().len() && own.morphs().len() == rig.morphs().len()

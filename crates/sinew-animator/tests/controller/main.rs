@@ -1,6 +1,7 @@
 //! Controllers run through the public API, on a rig small enough to work out by hand.
 
 mod behaviours;
+mod crowds;
 mod events;
 mod fixture;
 mod layers;

@@ -8,6 +8,7 @@ use super::source::{Instant, Source};
 use super::timeline::Timeline;
 use crate::channels::{Channels, LANES, QuatRows, Row, Weights};
 use crate::kernels::blend::Blender;
+use crate::walk::Groups;
 
 /// The part of the tolerance that any one property may use, for each attempt. Errors add up along
 /// a chain in ways that only measuring shows; the last attempt stores everything exactly.
@@ -65,7 +66,8 @@ fn measure(source: &Source, frames: &Frames, instants: &[Instant], limit: f32) -
     let on_frames =
         instants.iter().filter(|instant| instant.after_jump).map(|instant| instant.time);
     let mut sampled = source.rig.layout().rest.clone();
-    let blender = Blender { level: Level::new(), rest: &source.rig.layout().rest, rows: &[] };
+    let rest = &source.rig.layout().rest;
+    let blender = Blender { level: Level::new(), rest, rows: &[], groups: Groups::ALL };
     between.chain(on_frames).try_fold(0_f32, |worst, time| {
         sampled.linear.fill(Row::ZERO);
         blender.set_to_clips(&mut sampled, std::iter::once((frames, time, 1.0)));

@@ -10,6 +10,7 @@ use crate::history::LayerHistory;
 use crate::kernels::blend::{Blender, ROUNDING};
 use crate::kernels::sample::Share;
 use crate::plan::Source;
+use crate::walk::Groups;
 use crate::{BlendMode, History, Layer, Library, MaskId, Plan, Sample};
 
 /// Working space, sized for one rig.
@@ -40,12 +41,16 @@ impl<'a> Evaluator<'a> {
         level: Level,
         library: &'a Library,
         history: &History,
+        wanted: Groups,
         scratch: &'a mut Scratch,
     ) -> Self {
         let layout = library.rig().layout();
-        // Stored poses may come from clips that the library no longer has.
-        let rows = if history.is_empty() { library.live_rows() } else { &layout.all_rows };
-        Self { blender: Blender { level, rest: &layout.rest, rows }, library, scratch }
+        // Stored poses must be whole, and may come from clips that the library no longer has.
+        let (rows, groups) = match history.is_empty() {
+            true => (library.live_rows(), wanted),
+            false => (&layout.all_rows[..], Groups::ALL),
+        };
+        Self { blender: Blender { level, rest: &layout.rest, rows, groups }, library, scratch }
     }
 
     /// The joints' linear rows from this one on stay at rest.
@@ -117,6 +122,9 @@ impl<'a> Evaluator<'a> {
         if is_idle && past.is_none() && layer.mode != BlendMode::Shared {
             return;
         }
+        if past.is_none() && self.overlay(layer, samples, pose) {
+            return;
+        }
         self.sum_layer(samples, past.as_deref());
         if let Some(past) = past {
             self.remember(index, (layer, samples), plan.clock, past, pose);
@@ -133,6 +141,22 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
+    }
+
+    /// Lays the layer straight over `pose` if it is one whole clip, and says whether it did.
+    fn overlay(&self, layer: &Layer, samples: &[Sample], pose: &mut Channels) -> bool {
+        let &[Sample { source: Source::Clip(clip), time, weight: 1.0, mask: None, .. }] = samples
+        else {
+            return false;
+        };
+        let clip = (self.library.clip(clip).frames(), time);
+        let share = self.share(layer.weight, layer.mask);
+        match layer.mode {
+            BlendMode::Override => self.blender.override_with_clip(pose, clip, share),
+            BlendMode::Additive => self.blender.add_differences(pose, clip, share),
+            BlendMode::Shared => return false,
+        }
+        true
     }
 
     /// Leaves the weighted sum of `samples` in the scratch layer.

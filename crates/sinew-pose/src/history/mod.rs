@@ -10,6 +10,7 @@ pub use saved::SavedHistory;
 use crate::channels::Blend;
 use crate::evaluate::{Evaluator, Scratch};
 use crate::plan::Source;
+use crate::walk::Groups;
 use crate::{Library, Rig, Sample};
 
 /// Stored poses for one character, by layer: a few kilobytes each, and none unless asked for.
@@ -89,7 +90,7 @@ impl History {
         let Some(mut scratch) = self.0.as_mut().and_then(|stored| stored.scratch.take()) else {
             return;
         };
-        Evaluator::new(Level::new(), library, self, &mut scratch)
+        Evaluator::new(Level::new(), library, self, Groups::ALL, &mut scratch)
             .sum_layer(samples, self.layer(layer));
         if let Some(stored) = &mut self.0 {
             stored.layers[layer]

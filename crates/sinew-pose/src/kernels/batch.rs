@@ -10,8 +10,11 @@ use super::dispatch;
 use super::shuffle::transpose_halves;
 use super::wide::{Matrices, Quats, Vectors};
 use crate::channels::{Channels, GROUP_ROWS, LANES, QuatRows, Row};
-use crate::layout::{Layout, Visit};
+use crate::layout::Layout;
+use crate::walk::{Groups, Visit, Walk};
 use crate::{Affine, Skin};
+
+type Outs<'a> = [&'a mut [Affine]; LANES];
 
 /// Eight local poses, in rows of eight characters rather than of eight joints.
 #[derive(Clone, Debug)]
@@ -33,29 +36,32 @@ struct Group {
 
 impl Gathered {
     pub(crate) fn new(layout: &Layout) -> Self {
-        let levels = layout.depth_first.iter().map(|visit| usize::from(visit.depth) + 1).max();
+        let levels = layout.walk.depth_first.iter().map(|visit| usize::from(visit.depth) + 1).max();
         Self {
             groups: vec![Group::default(); layout.rest.rotations.len()],
             ancestors: vec![Default::default(); levels.unwrap_or(0)],
-            slots: Slots::default(),
+            slots: Slots::new(layout.lane_of_joint.len()),
         }
     }
 
-    /// Takes in `poses`, whose joints' linear rows are at rest from `first_resting_row` on.
+    /// Takes in `wanted` of `poses`, whose joints' linear rows are at `rest` from `first_resting_row` on.
     pub(crate) fn gather(
         &mut self,
         level: Level,
-        layout: &Layout,
+        (rest, first_resting_row): (&Channels, usize),
+        wanted: Groups,
         poses: [&Channels; LANES],
-        first_resting_row: usize,
     ) {
         dispatch!(level, simd => {
             for (index, group) in self.groups.iter_mut().enumerate() {
+                if !wanted.has(index) {
+                    continue;
+                }
                 transpose(simd, each(poses, |pose| &pose.rotations[index]), &mut group.rotations);
                 for kind in 0..2 {
                     let row = index * GROUP_ROWS + 3 * kind;
                     group.departs[kind] = row < first_resting_row
-                        && any_differs(simd, poses, &layout.rest, row);
+                        && any_differs(simd, poses, rest, row);
                     if group.departs[kind] {
                         let vectors = each(poses, |pose| &pose.linear.as_chunks().0[row / 3]);
                         transpose(simd, vectors, &mut group.vectors[kind]);
@@ -65,12 +71,12 @@ impl Gathered {
         })
     }
 
-    /// `out` takes each character's matrices in turn.
-    pub(crate) fn local_to_model(&mut self, level: Level, layout: &Layout, out: &mut [Affine]) {
+    /// `outs` take each character's matrices.
+    pub(crate) fn local_to_model(&mut self, level: Level, walk: &Walk, outs: Outs) {
         let (groups, ancestors) = (&self.groups[..], &mut self.ancestors[..]);
         dispatch!(level, simd => {
-            let mut outs = split(out, layout.depth_first.len());
-            for visit in &layout.depth_first {
+            let mut outs = of_one_length(outs);
+            for visit in &walk.depth_first {
                 let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
                 let (above, own) = ancestors.split_at_mut(visit.depth.into());
                 for (row, own) in own[0].iter_mut().enumerate() {
@@ -84,20 +90,14 @@ impl Gathered {
         })
     }
 
-    /// `out` takes each character's palette in turn.
-    pub(crate) fn palettes(
-        &mut self,
-        level: Level,
-        layout: &Layout,
-        skin: &Skin,
-        out: &mut [Affine],
-    ) {
-        self.slots.index(skin, layout.depth_first.len());
+    /// `outs` take each character's palette.
+    pub(crate) fn palettes(&mut self, level: Level, walk: &Walk, skin: &Skin, outs: Outs) {
+        self.slots.index(skin);
         let (groups, ancestors) = (&self.groups[..], &mut self.ancestors[..]);
         let slots = &self.slots;
         dispatch!(level, simd => {
-            let mut outs = split(out, skin.joints.len());
-            for visit in &layout.depth_first {
+            let mut outs = of_one_length(outs);
+            for visit in &walk.depth_first {
                 let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
                 let (above, own) = ancestors.split_at_mut(visit.depth.into());
                 for (row, own) in own[0].iter_mut().enumerate() {
@@ -115,8 +115,10 @@ impl Gathered {
 }
 
 /// Where a skin lists each joint of the rig, which it may do any number of times.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Slots {
+    /// By slot, as the skin has them.
+    joints: Vec<usize>,
     /// By joint.
     first: Vec<Option<u32>>,
     /// By slot, the next one with the same joint.
@@ -124,9 +126,16 @@ struct Slots {
 }
 
 impl Slots {
-    fn index(&mut self, skin: &Skin, joints: usize) {
-        self.first.clear();
-        self.first.resize(joints, None);
+    fn new(joints: usize) -> Self {
+        Self { joints: Vec::new(), first: vec![None; joints], next: Vec::new() }
+    }
+
+    fn index(&mut self, skin: &Skin) {
+        if self.joints == skin.joints {
+            return;
+        }
+        self.joints.clone_from(&skin.joints);
+        self.first.fill(None);
         self.next.clear();
         self.next.extend((0..).zip(&skin.joints).map(|(slot, &j)| self.first[j].replace(slot)));
     }
@@ -154,13 +163,7 @@ fn model_row<S: Simd>(
 
 /// Writes one row of each character's matrix number `index`.
 #[inline(always)]
-fn scatter<S: Simd>(
-    simd: S,
-    elements: [f32x8<S>; 4],
-    outs: &mut [&mut [Affine]; LANES],
-    index: usize,
-    row: usize,
-) {
+fn scatter<S: Simd>(simd: S, elements: [f32x8<S>; 4], outs: &mut Outs, index: usize, row: usize) {
     for (character, pair) in transpose_halves(simd, elements).iter().enumerate() {
         pair.split().0.store_array(&mut outs[character][index].rows[row]);
         pair.split().1.store_array(&mut outs[character + 4][index].rows[row]);
@@ -186,12 +189,12 @@ impl Group {
 
 /// Slices whose lengths the compiler knows to be equal, so that one bounds check serves all.
 #[inline(always)]
-fn split(mut all: &mut [Affine], length: usize) -> [&mut [Affine]; LANES] {
-    let mut parts: [&mut [Affine]; LANES] = Default::default();
-    for part in &mut parts {
-        (*part, all) = all.split_at_mut(length);
+fn of_one_length(mut outs: Outs) -> Outs {
+    let length = outs[0].len();
+    for out in &mut outs {
+        *out = &mut std::mem::take(out)[..length];
     }
-    parts
+    outs
 }
 
 /// Like `map`, which is not inlined.

@@ -8,6 +8,7 @@ use super::sample::{Share, accumulate};
 use super::wide::{Quats, negated_where_negative};
 use crate::channels::{Blend, Channels, Row, Weights};
 use crate::clip::Frames;
+use crate::walk::Groups;
 
 /// Weights that sum to within this of 1 count as a whole pose.
 pub(crate) const ROUNDING: f32 = 1e-6;
@@ -19,6 +20,8 @@ pub(crate) struct Blender<'a> {
     pub rest: &'a Channels,
     /// The linear rows that can differ from the rest pose; the others are skipped.
     pub rows: &'a [u32],
+    /// The groups whose rotations are wanted; the others end up at rest.
+    pub groups: Groups,
 }
 
 impl Blender<'_> {
@@ -37,10 +40,20 @@ impl Blender<'_> {
             while let Some((clip, place, weight)) = next {
                 // Finding a frame is a chain of waits, which the work on another clip can fill.
                 next = placed.next();
-                accumulate(simd, clip, place, Share::even(weight), total == 0.0, pose);
+                let part = (Share::even(weight), self.groups);
+                if total == 0.0 {
+                    accumulate::<_, true>(simd, (clip, place), part, pose);
+                } else {
+                    accumulate::<_, false>(simd, (clip, place), part, pose);
+                }
                 total += weight;
             }
-            for (rows, rest) in pose.rotations.iter_mut().zip(&self.rest.rotations) {
+            let rotations = pose.rotations.iter_mut().zip(&self.rest.rotations);
+            for (group, (rows, rest)) in rotations.enumerate() {
+                if !self.groups.has(group) {
+                    *rows = *rest;
+                    continue;
+                }
                 let mut sum = Quats::load(simd, rows);
                 if total < 1.0 - ROUNDING {
                     sum = sum.add_aligned(Quats::load(simd, rest), f32x8::splat(simd, 1.0 - total));
@@ -76,7 +89,7 @@ impl Blender<'_> {
                 blend.claimed.linear[row].store(share.of_row(simd, row));
                 blend.sum.linear[row] = Row::ZERO;
             }
-            accumulate(simd, clip, place, share, true, &mut blend.sum);
+            accumulate::<_, true>(simd, (clip, place), (share, self.groups), &mut blend.sum);
         })
     }
 
@@ -86,7 +99,7 @@ impl Blender<'_> {
         dispatch!(self.level, simd => {
             let place = clip.timeline.locate(time);
             self.add_weights(simd, &mut blend.claimed, share);
-            accumulate(simd, clip, place, share, false, &mut blend.sum);
+            accumulate::<_, false>(simd, (clip, place), (share, self.groups), &mut blend.sum);
         })
     }
 
@@ -127,7 +140,7 @@ impl Blender<'_> {
     pub(crate) fn apply_override(&self, pose: &mut Channels, layer: &Blend, share: Share) {
         dispatch!(self.level, simd => {
             for (group, rotations) in pose.rotations.iter_mut().enumerate() {
-                let Some(weight) = effective_weight(simd, layer, group, share) else { continue };
+                let Some(weight) = self.reach(simd, layer, group, share) else { continue };
                 let below = Quats::load(simd, rotations);
                 let sum = Quats::load(simd, &layer.sum.rotations[group]);
                 let (lack, cosine) = (shortfall(simd, layer, group), below.dot(sum));
@@ -151,7 +164,7 @@ impl Blender<'_> {
     pub(crate) fn apply_additive(&self, pose: &mut Channels, layer: &Blend, share: Share) {
         dispatch!(self.level, simd => {
             for (group, rotations) in pose.rotations.iter_mut().enumerate() {
-                let Some(weight) = effective_weight(simd, layer, group, share) else { continue };
+                let Some(weight) = self.reach(simd, layer, group, share) else { continue };
                 let Quats([x, y, z, w]) = Quats::load(simd, &layer.sum.rotations[group]);
                 let weight = negated_where_negative(weight, w);
                 let w = w.abs() + shortfall(simd, layer, group);
@@ -174,22 +187,24 @@ impl Blender<'_> {
         }
     }
 
+    /// A group's share, unless the layer would change none of its wanted rotations.
     #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = usize> {
+    fn reach<S: Simd>(
+        &self,
+        simd: S,
+        layer: &Blend,
+        group: usize,
+        share: Share,
+    ) -> Option<f32x8<S>> {
+        let weight = share.of_group(simd, group);
+        let changes = (weight * layer.claimed.rotations[group].load(simd)).simd_gt(0.0).any_true();
+        (changes && self.groups.has(group)).then_some(weight)
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
         self.rows.iter().map(|&row| row as usize)
     }
-}
-
-/// A group's share, unless the layer would change none of its rotations.
-#[inline(always)]
-fn effective_weight<S: Simd>(
-    simd: S,
-    layer: &Blend,
-    group: usize,
-    share: Share,
-) -> Option<f32x8<S>> {
-    let weight = share.of_group(simd, group);
-    (weight * layer.claimed.rotations[group].load(simd)).simd_gt(0.0).any_true().then_some(weight)
 }
 
 /// How far the weights of a group's rotations fall short of 1.

@@ -7,19 +7,22 @@ use super::dispatch;
 use super::shuffle::spread_in_halves;
 use super::wide::{Matrices, Matrix, Quats, Vectors};
 use crate::channels::{Channels, GROUP_ROWS, LANES};
-use crate::layout::Layout;
+use crate::walk::Walk;
 use crate::{Affine, Skin};
 
 /// Local matrices eight joints at a time, then one product per joint.
-pub(crate) fn local_to_model(level: Level, layout: &Layout, pose: &Channels, out: &mut [Affine]) {
+pub(crate) fn local_to_model(level: Level, walk: &Walk, pose: &Channels, out: &mut [Affine]) {
     dispatch!(level, simd => {
         let groups = pose.rotations.iter().zip(pose.linear.as_chunks::<GROUP_ROWS>().0);
-        for ((rotations, rows), joints) in groups.zip(layout.joint_of_lane.chunks(LANES)) {
+        for (group, ((rotations, rows), joints)) in groups.zip(&walk.joints).enumerate() {
+            if !walk.groups.has(group) {
+                continue;
+            }
             let (translation, scale) = (Vectors::load(simd, rows), Vectors::load(simd, &rows[3..]));
             let locals = Matrices::new(translation, Quats::load(simd, rotations)).scaled(scale);
             scatter(simd, &locals, joints, out);
         }
-        for &[joint, parent] in &layout.breadth_first {
+        for &[joint, parent] in &walk.breadth_first {
             let (joint, parent) = (usize::from(joint), usize::from(parent));
             product(simd, &out[parent], &out[joint]).store(&mut out[joint]);
         }
@@ -34,17 +37,17 @@ pub(crate) fn palette(level: Level, skin: &Skin, model_matrices: &[Affine], out:
     })
 }
 
-/// Writes each lane's matrix to its joint.
+/// Writes each lane's matrix to its joint, if it has one.
 #[inline(always)]
-fn scatter<S: Simd>(simd: S, matrices: &Matrices<S>, joints: &[u16], out: &mut [Affine]) {
+fn scatter<S: Simd>(simd: S, matrices: &Matrices<S>, joints: &[u16; LANES], out: &mut [Affine]) {
     let [x, y, z] = [matrices.row(simd, 0), matrices.row(simd, 1), matrices.row(simd, 2)];
     for lane in 0..4 {
         let (x, y, z) = (x[lane].split(), y[lane].split(), z[lane].split());
-        if let Some(&joint) = joints.get(lane) {
-            Matrix(x.0.combine(y.0), z.0).store(&mut out[usize::from(joint)]);
+        if let Some(out) = out.get_mut(usize::from(joints[lane])) {
+            Matrix(x.0.combine(y.0), z.0).store(out);
         }
-        if let Some(&joint) = joints.get(lane + 4) {
-            Matrix(x.1.combine(y.1), z.1).store(&mut out[usize::from(joint)]);
+        if let Some(out) = out.get_mut(usize::from(joints[lane + 4])) {
+            Matrix(x.1.combine(y.1), z.1).store(out);
         }
     }
 }

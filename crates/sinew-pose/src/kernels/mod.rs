@@ -8,6 +8,7 @@
 pub(crate) mod batch;
 pub(crate) mod blend;
 pub(crate) mod hierarchy;
+mod overlay;
 pub(crate) mod sample;
 mod shuffle;
 pub(crate) mod skin;
@@ -20,7 +21,7 @@ macro_rules! dispatch {
     ($level:expr, $simd:ident => $body:expr) => {
         match ($level, $level.as_avx2(), $level.as_sse2()) {
             #[cfg(test)]
-            (Level::Fallback($simd), ..) => $simd.vectorize(
+            (fearless_simd::Level::Fallback($simd), ..) => $simd.vectorize(
                 #[inline(always)]
                 || $body,
             ),

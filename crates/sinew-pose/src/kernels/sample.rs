@@ -7,6 +7,7 @@ use super::shuffle::zip_halves;
 use super::wide::Quats;
 use crate::channels::{Channels, QuatRows, Row, Weights};
 use crate::clip::{Frames, PackedQuats, Place, QUANTA};
+use crate::walk::Groups;
 
 /// How much of a sample or a layer each property takes.
 #[derive(Clone, Copy)]
@@ -56,69 +57,75 @@ impl<'a> Share<'a> {
     }
 }
 
-/// Adds `share` of the clip's pose at `place` to `sum`. The first clip of a sum overwrites its
-/// rotations, which therefore need no clearing.
+/// Adds `share` of the clip's pose at `place` to `groups` of `sum`. The first clip of a sum
+/// overwrites its rotations, which therefore need no clearing.
 #[inline(always)]
-pub(super) fn accumulate<S: Simd>(
+pub(super) fn accumulate<S: Simd, const IS_FIRST: bool>(
     simd: S,
-    clip: &Frames,
-    place: Place,
-    share: Share,
-    is_first: bool,
+    (clip, place): (&Frames, Place),
+    (share, groups): (Share, Groups),
     sum: &mut Channels,
 ) {
-    accumulate_rotations(
-        simd,
-        clip,
-        place,
-        RotationSum { rows: &mut sum.rotations, share, is_first },
-    );
+    let rows = &mut sum.rotations[..];
+    sample_rotations(simd, clip, place, RotationSum::<IS_FIRST> { rows, groups, share });
     accumulate_rows(simd, clip, place, share, &mut sum.linear);
 }
 
-struct RotationSum<'a> {
-    rows: &'a mut [QuatRows],
-    share: Share<'a>,
-    is_first: bool,
+/// What becomes of a clip's rotations, a group at a time.
+pub(super) trait RotationSink {
+    /// How much of a group it takes, unless that need not be sampled.
+    fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>>;
+
+    /// Takes `weight` of a group's rotations, which `unit` brings to about unit length.
+    fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>);
 }
 
-impl RotationSum<'_> {
-    /// Adds a group's rotations, which `unit` brings to unit length.
+struct RotationSum<'a, const IS_FIRST: bool> {
+    rows: &'a mut [QuatRows],
+    groups: Groups,
+    share: Share<'a>,
+}
+
+impl<const IS_FIRST: bool> RotationSink for RotationSum<'_, IS_FIRST> {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, group: u32, rotations: Quats<S>, unit: f32) {
-        let weight = self.share.of_group(simd, group as usize) * unit;
-        let sum = &mut self.rows[group as usize];
-        if self.is_first {
-            (rotations * weight).store(sum);
+    fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
+        self.groups.has(group).then_some(self.share.of_group(simd, group))
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>) {
+        let sum = &mut self.rows[group];
+        if IS_FIRST {
+            (sample * (weight * unit)).store(sum);
         } else {
-            Quats::load(simd, sum).add_aligned(rotations, weight).store(sum);
+            Quats::load(weight.simd, sum).add_aligned(sample, weight * unit).store(sum);
         }
     }
 }
 
 #[inline(always)]
-fn accumulate_rotations<S: Simd>(
+pub(super) fn sample_rotations<S: Simd>(
     simd: S,
     clip: &Frames,
     Place { frame, fraction }: Place,
-    mut sum: RotationSum,
+    mut sink: impl RotationSink,
 ) {
     let later = i32x8::truncate_from(f32x8::splat(simd, fraction * QUANTA + 0.5));
     let factors = ((later << 16) | (i32x8::splat(simd, QUANTA as i32) - later)).bitcast();
     for (&group, from, to) in clip.packed_rotations.between(frame) {
-        sum.add(simd, group, interpolate_packed(simd, from, to, factors), 1.0 / (QUANTA * QUANTA));
+        let Some(weight) = sink.weight(simd, group as usize) else { continue };
+        let sample = interpolate_packed(simd, from, to, factors);
+        sink.take(group as usize, sample, 1.0 / (QUANTA * QUANTA), weight);
     }
     let (earlier, later) = (f32x8::splat(simd, 1.0 - fraction), f32x8::splat(simd, fraction));
     for (&group, from, to) in clip.exact_rotations.between(frame) {
-        sum.add(
-            simd,
-            group,
-            Quats::load(simd, from) * earlier + Quats::load(simd, to) * later,
-            1.0,
-        );
+        let Some(weight) = sink.weight(simd, group as usize) else { continue };
+        let sample = Quats::load(simd, from) * earlier + Quats::load(simd, to) * later;
+        sink.take(group as usize, sample, 1.0, weight);
     }
     for (&group, value) in clip.still_rotations.first_frame() {
-        sum.add(simd, group, Quats::load(simd, value), 1.0);
+        let Some(weight) = sink.weight(simd, group as usize) else { continue };
+        sink.take(group as usize, Quats::load(simd, value), 1.0, weight);
     }
 }
 
@@ -141,7 +148,7 @@ fn interpolate_packed<S: Simd>(
 }
 
 #[inline(always)]
-fn accumulate_rows<S: Simd>(
+pub(super) fn accumulate_rows<S: Simd>(
     simd: S,
     clip: &Frames,
     Place { frame, fraction }: Place,

@@ -37,22 +37,7 @@ pub(super) fn spread_in_halves<S: Simd>(vector: f32x8<S>, index: usize) -> f32x8
     [a, a, a, a, b, b, b, b].simd_into(vector.simd)
 }
 
-/// Sorts the four vectors `xyzx yzxy zxyz` in each half into `xxxx yyyy zzzz`.
-#[inline(always)]
-pub(super) fn unzip_triples<S: Simd>(simd: S, rows: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        let [x, y, z] = avx2::unzip_triples(avx2, [rows[0].into(), rows[1].into(), rows[2].into()]);
-        return [x.simd_into(simd), y.simd_into(simd), z.simd_into(simd)];
-    }
-    [
-        pick(simd, &rows, [0, 3, 6, 9]),
-        pick(simd, &rows, [1, 4, 7, 10]),
-        pick(simd, &rows, [2, 5, 8, 11]),
-    ]
-}
-
-/// The inverse of [`unzip_triples`].
+/// Sorts the four vectors `xxxx yyyy zzzz` in each half into `xyzx yzxy zxyz`.
 #[inline(always)]
 pub(super) fn zip_triples<S: Simd>(simd: S, rows: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
     #[cfg(target_arch = "x86_64")]
@@ -112,21 +97,6 @@ mod avx2 {
                 store(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
                 store(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
                 store(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
-            ]
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub(super) fn unzip_triples(avx2: Avx2, rows: [[f32; 8]; 3]) -> [[f32; 8]; 3] {
-            let load = |row: usize| __m256::from(f32x8::load_array(avx2, rows[row]));
-            let store = |row: __m256| f32x8::simd_from(avx2, row).to_array();
-            let (a, b, c) = (load(0), load(1), load(2));
-            let (yzyz, xyxy) = (_mm256_shuffle_ps::<0x49>(a, b), _mm256_shuffle_ps::<0x9e>(b, c));
-            [
-                store(_mm256_shuffle_ps::<0x8c>(a, xyxy)),
-                store(_mm256_shuffle_ps::<0xd8>(yzyz, xyxy)),
-                store(_mm256_shuffle_ps::<0xcd>(yzyz, c)),
             ]
         }
     );

@@ -228,20 +228,6 @@ impl<S: Simd> Matrices<S> {
         transpose_halves(simd, self.elements(row))
     }
 
-    /// Entry `i` holds the three rows of matrix `i`, each followed by that of matrix `i + 4`.
-    #[inline(always)]
-    pub(super) fn from_pairs(simd: S, [p, q, r, s]: [[f32x8<S>; 3]; 4]) -> Self {
-        let a = transpose_halves(simd, [p[0], q[0], r[0], s[0]]);
-        let b = transpose_halves(simd, [p[1], q[1], r[1], s[1]]);
-        let c = transpose_halves(simd, [p[2], q[2], r[2], s[2]]);
-        Self([
-            Vectors([a[0], b[0], c[0]]),
-            Vectors([a[1], b[1], c[1]]),
-            Vectors([a[2], b[2], c[2]]),
-            Vectors([a[3], b[3], c[3]]),
-        ])
-    }
-
     #[inline(always)]
     pub(super) fn transform_vector(&self, Vectors([x, y, z]): Vectors<S>) -> Vectors<S> {
         self.0[0] * x + self.0[1] * y + self.0[2] * z

@@ -2,11 +2,11 @@
 
 use fearless_simd::Level;
 
-use super::{Mesh, Model, Part, Skin};
-use crate::kernels::{hierarchy, skin};
+use super::{Mesh, Model, PackedMesh, Part, Skin};
+use crate::kernels::hierarchy;
 use crate::{Affine, Bounds, Vec3};
 
-/// A mesh's vertices in one pose. Reuse it, and deforming allocates nothing.
+/// A mesh's vertices in one pose. Reuse it, and a [`PackedMesh`] allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Deformed {
     /// In the space of the palette, which is usually model space.
@@ -38,23 +38,12 @@ impl Skin {
 }
 
 impl Mesh {
-    /// Applies one weight per morph target, then skins with `palette`. A rigid mesh follows the
-    /// palette's first matrix.
+    /// [Packs](PackedMesh) the mesh and deforms it, which suits a tool. A game packs it once.
     ///
     /// # Panics
     /// If the palette lacks a matrix that the mesh uses.
     pub fn deform(&self, palette: &[Affine], morph_weights: &[f32], out: &mut Deformed) {
-        self.deform_at(Level::new(), palette, morph_weights, out);
-    }
-
-    pub(crate) fn deform_at(
-        &self,
-        level: Level,
-        palette: &[Affine],
-        morph_weights: &[f32],
-        out: &mut Deformed,
-    ) {
-        skin::deform(level, self, palette, morph_weights, out);
+        PackedMesh::new(self).deform(palette, morph_weights, out);
     }
 }
 
@@ -75,7 +64,7 @@ impl Model {
         }
     }
 
-    /// Morphs and skins one part, given all of the rig's model matrices and morph weights.
+    /// Like [`Mesh::deform`] for one part, given all of the rig's model matrices and morph weights.
     pub fn deform(
         &self,
         part: &Part,

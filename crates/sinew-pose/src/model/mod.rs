@@ -4,6 +4,7 @@ mod collision;
 mod deform;
 mod mesh;
 mod mesh_bounds;
+pub(crate) mod packed_mesh;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use deform::Deformed;
 pub use mesh::{Influence, Mesh, MorphTarget};
 pub use mesh_bounds::MeshBounds;
+pub use packed_mesh::PackedMesh;
 
 use crate::{Affine, Error, RawClip, Rig, SpriteSheet, UnknownName};
 

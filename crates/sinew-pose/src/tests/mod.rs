@@ -6,6 +6,7 @@ mod fixtures;
 mod hierarchy;
 mod history;
 mod ik;
+mod joint_sets;
 mod math;
 mod names;
 mod parts;

@@ -3,6 +3,7 @@ use fearless_simd::Level;
 
 use super::fixtures::*;
 use crate::BlendMode::{Additive, Override, Shared};
+use crate::kernels::skin;
 use crate::*;
 
 /// Every number that a run of random Plans gives, history and skinning included.
@@ -21,7 +22,13 @@ fn run(stage: &Stage, level: Level) -> Vec<u32> {
         pose.evaluate_with(&stage.library, &mut history, |own| *own = plan);
         let matrices = pose.model_matrices();
         let mesh = mesh(rng, 21, frame as usize % 9, matrices.len() as u16);
-        mesh.deform_at(level, &matrices, pose.morph_weights(), &mut deformed);
+        skin::deform(
+            level,
+            &PackedMesh::new(&mesh),
+            &matrices,
+            pose.morph_weights(),
+            &mut deformed,
+        );
         let Deformed { positions, normals, tangents, .. } = &deformed;
         all.extend([
             pose_bits(&pose),

@@ -1,0 +1,82 @@
+//! Laying a layer of one whole clip straight over a pose, as most upper layers can be. It follows
+//! the rules of [`blend`](super::blend), without storing a sum and reading it back.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+use super::blend::Blender;
+use super::dispatch;
+use super::sample::{RotationSink, Share, accumulate_rows, sample_rotations};
+use super::wide::{Quats, negated_where_negative};
+use crate::channels::{Channels, QuatRows};
+use crate::clip::Frames;
+use crate::walk::Groups;
+
+impl Blender<'_> {
+    /// Moves what the clip claims of `pose` by `share` of the way to it.
+    pub(crate) fn override_with_clip(
+        &self,
+        pose: &mut Channels,
+        (clip, time): (&Frames, f32),
+        share: Share,
+    ) {
+        let share = share.of_claimed(&clip.claims);
+        dispatch!(self.level, simd => {
+            let place = clip.timeline.locate(time);
+            let over = Overlay::<false> { rows: &mut pose.rotations, groups: self.groups, share };
+            sample_rotations(simd, clip, place, over);
+            for row in self.rows() {
+                let below = pose.linear[row].load(simd) - self.rest.linear[row].load(simd);
+                pose.linear[row].add(-below * share.of_row(simd, row));
+            }
+            accumulate_rows(simd, clip, place, share, &mut pose.linear);
+        })
+    }
+
+    /// Adds `share` of a clip of differences to `pose`.
+    pub(crate) fn add_differences(
+        &self,
+        pose: &mut Channels,
+        (clip, time): (&Frames, f32),
+        share: Share,
+    ) {
+        let share = share.of_claimed(&clip.claims);
+        dispatch!(self.level, simd => {
+            let place = clip.timeline.locate(time);
+            let over = Overlay::<true> { rows: &mut pose.rotations, groups: self.groups, share };
+            sample_rotations(simd, clip, place, over);
+            accumulate_rows(simd, clip, place, share, &mut pose.linear);
+        })
+    }
+}
+
+struct Overlay<'a, const IS_ADDITIVE: bool> {
+    rows: &'a mut [QuatRows],
+    groups: Groups,
+    share: Share<'a>,
+}
+
+impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
+    #[inline(always)]
+    fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
+        let weight = self.share.of_group(simd, group);
+        (self.groups.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>) {
+        let rows = &mut self.rows[group];
+        let below = Quats::load(weight.simd, rows);
+        if IS_ADDITIVE {
+            let Quats([x, y, z, w]) = sample;
+            let weight = negated_where_negative(weight, w);
+            (below * Quats([x * weight, y * weight, z * weight, w.abs()]).normalize()).store(rows);
+        } else {
+            // Between frames a sample is so little short of unit length that one Newton step finds it.
+            let length = sample.dot(sample) * (0.5 * unit) + 0.5 / unit;
+            let kept = (f32x8::splat(weight.simd, 1.0) - weight) * length;
+            let taken = negated_where_negative(weight, below.dot(sample));
+            (below * kept + sample * taken).normalize().store(rows);
+        }
+    }
+}
