@@ -3,7 +3,7 @@
 //! With no arguments it runs every group; a word runs the groups whose titles contain it.
 //! `clips FILE...` reports on compressing those files' clips instead, `retarget FILE...` on
 //! retargeting them, `cooked FILE...` on cooking and loading them, and
-//! `import` on how importing grows with a file's size.
+//! `import` on how importing grows with a file's size. `instructions` counts instead of timing.
 
 #[cfg(feature = "bevy")]
 mod bevy;
@@ -14,6 +14,7 @@ mod cooking;
 mod ik;
 mod crowds;
 mod importing;
+mod instructions;
 mod kernels;
 mod player;
 mod retargeting;
@@ -59,6 +60,8 @@ fn main() -> ExitCode {
         }
         Some((command, files)) if command == "cooked" => cooking::report(files),
         Some((command, files)) if command == "import" => importing::report(files),
+        Some((command, flags)) if command == "instructions" => instructions::check(flags),
+        Some((command, [])) if command == "once" => run_once(),
         _ => run_groups(&arguments.join(" ").to_lowercase()),
     };
     outcome.map_or_else(
@@ -85,6 +88,18 @@ fn run_groups(wanted: &str) -> Result<()> {
         let mut group = Group::default();
         add_contenders(&scene, &mut group);
         group.report(title);
+    }
+    Ok(())
+}
+
+/// What `instructions` runs under valgrind: the groups that are small and use one thread.
+fn run_once() -> Result<()> {
+    let scene = Scene::load()?;
+    let too_large = ["Threads", "Scaling", "Level of detail"];
+    for (title, add_contenders) in GROUPS.iter().filter(|(title, _)| !too_large.contains(title)) {
+        let mut group = Group::default();
+        add_contenders(&scene, &mut group);
+        group.list_frames(title);
     }
     Ok(())
 }

@@ -48,9 +48,7 @@ impl<'a> Group<'a> {
     ) {
         let frame = Box::new(move || {
             untimed(&mut state);
-            let start = Instant::now();
-            frame(black_box(&mut state));
-            start.elapsed()
+            measured(&mut || frame(black_box(&mut state)))
         });
         self.contenders.push(Contender { name, items, frame, best: Duration::MAX });
     }
@@ -64,6 +62,16 @@ impl<'a> Group<'a> {
     pub(crate) fn warm_up(&mut self) -> usize {
         self.contenders.iter_mut().for_each(|contender| _ = (contender.frame)());
         self.contenders.len()
+    }
+
+    /// Runs two frames of each contender, printing its items and name for each.
+    pub(crate) fn list_frames(mut self, title: &str) {
+        for Contender { name, items, frame, .. } in &mut self.contenders {
+            for _ in 0..2 {
+                frame();
+                println!("{items}\t{title}: {name}");
+            }
+        }
     }
 
     /// Prints each contender's best frame: other work on the machine can only add time.
@@ -81,6 +89,14 @@ impl<'a> Group<'a> {
         }
         self.notes.iter().for_each(|note| println!("  ({note})"));
     }
+}
+
+/// Instruction counts are taken inside the function of this name.
+#[inline(never)]
+fn measured(frame: &mut dyn FnMut()) -> Duration {
+    let start = Instant::now();
+    frame();
+    start.elapsed()
 }
 
 impl Contender<'_> {

@@ -11,7 +11,7 @@ pub struct PlanLayer<'a> {
     pub mode: BlendMode,
     pub weight: f32,
     pub mask: Option<usize>,
-    /// See [`Layer::sharing_morphs`](crate::Layer::sharing_morphs).
+    /// Whether it is the last of those that [share their morphs](crate::Layer::sharing_morphs).
     pub shares_morphs: bool,
     /// Whether its clips' rotations are summed whether or not they claim them.
     pub is_plain: bool,
@@ -35,7 +35,7 @@ pub fn layer(plan: &Plan, index: usize) -> Option<PlanLayer<'_>> {
         mode: layer.mode,
         weight: layer.weight,
         mask: layer.mask.map(|mask| mask.0 as usize),
-        shares_morphs: index == 0 && layer.shares_morphs,
+        shares_morphs: index + 1 == plan.layers_sharing_morphs(),
         is_plain: index == 0 && crate::evaluate::is_plain(layer, samples, None),
         samples,
     })

@@ -66,8 +66,9 @@ impl Layer {
         Self { held: usable(share), ..self }
     }
 
-    /// For a first layer of unmasked clips: shares each morph weight among those that claim it,
-    /// so that the others do not pull it towards rest. It costs far less than [`BlendMode::Shared`].
+    /// For the first layer: shares each morph weight among the clips that claim it, in this layer
+    /// and in the override layers straight above, so that the others do not pull it towards rest.
+    /// It costs far less than [`BlendMode::Shared`].
     #[inline]
     #[must_use]
     pub fn sharing_morphs(self, shares_morphs: bool) -> Self {
@@ -231,6 +232,15 @@ impl Plan {
     #[inline]
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.len()
+    }
+
+    /// How many layers, from the bottom, [share their morphs](Layer::sharing_morphs).
+    #[inline]
+    pub(crate) fn layers_sharing_morphs(&self) -> usize {
+        if !self.layers.first().is_some_and(|(layer, _)| layer.shares_morphs) {
+            return 0;
+        }
+        self.layers.iter().take_while(|(layer, _)| layer.mode == BlendMode::Override).count()
     }
 
     #[inline]

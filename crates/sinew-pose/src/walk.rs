@@ -16,7 +16,7 @@ pub(crate) struct Visit {
 }
 
 /// A set of groups of lanes. Groups 64 apart share a bit, so a huge rig may pose more than it must.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Groups(u64);
 
 impl Groups {
@@ -44,7 +44,7 @@ impl Walk {
     pub(crate) fn new(joints: &[Joint], lanes: &[u16], wanted: impl Fn(usize) -> bool) -> Self {
         let depth_first = depth_first(joints, lanes, wanted);
         let mut by_lane = vec![[u16::MAX; LANES]; joints.len().div_ceil(LANES)];
-        let mut groups = Groups(0);
+        let mut groups = if depth_first.len() == joints.len() { Groups::ALL } else { Groups(0) };
         for visit in &depth_first {
             by_lane.as_flattened_mut()[usize::from(visit.lane)] = visit.joint;
             groups.0 |= 1 << (usize::from(visit.lane) / LANES % 64);

@@ -79,9 +79,11 @@ impl RootMotion {
 
 #[inline]
 fn turned(v: Vec3, yaw: f32) -> Vec3 {
-    if yaw == 0.0 {
-        return v;
-    }
+    if yaw == 0.0 { v } else { turned_by_some(v, yaw) }
+}
+
+#[inline(never)]
+fn turned_by_some(v: Vec3, yaw: f32) -> Vec3 {
     let (sin, cos) = libm::sincosf(yaw);
     Vec3::new(cos * v.x + sin * v.z, v.y, cos * v.z - sin * v.x)
 }
@@ -97,7 +99,7 @@ pub(crate) struct WeightedMotion {
 }
 
 impl WeightedMotion {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(track: &RootTrack, span: Span, looping: bool) -> Self {
         Self { sum: track.over(span, looping), claimed: 1.0, lifted: track.lifts.into() }
     }
@@ -140,12 +142,18 @@ pub(crate) struct RootTrack {
     places: Box<[RootMotion]>,
     /// Whether the clip sets the character's height, which is otherwise left to gravity.
     pub lifts: bool,
+    /// It goes nowhere, like most clips but the gaits.
+    is_still: bool,
 }
 
 impl RootTrack {
     pub(crate) fn new(places: Vec<RootMotion>, lifts: bool) -> Self {
         debug_assert!(places.len() >= 2);
-        Self { places: places.into(), lifts }
+        Self {
+            is_still: places.iter().all(|&place| place == places[0]),
+            places: places.into(),
+            lifts,
+        }
     }
 
     pub(crate) fn places(&self) -> &[RootMotion] {
@@ -164,7 +172,7 @@ impl RootTrack {
     }
 
     pub(crate) fn to_parts(&self) -> RootParts {
-        let Self { places, lifts } = self;
+        let Self { places, lifts, is_still: _ } = self;
         RootParts { places: places.to_vec(), lifts: *lifts }
     }
 
@@ -183,13 +191,18 @@ impl RootTrack {
     }
 
     /// The motion over `span`. Each loop carries on from where the last one ended.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn over(&self, span: Span, looping: bool) -> RootMotion {
+        if self.is_still {
+            return RootMotion::NONE;
+        }
         let (from, to) = (self.at(span.from.phase(looping)), self.at(span.to.phase(looping)));
         let laps = if looping { span.to.loops() - span.from.loops() } else { 0 };
-        if laps == 0 {
-            return from.until(to);
-        }
+        if laps == 0 { from.until(to) } else { self.round(from, laps, to) }
+    }
+
+    #[inline(never)]
+    fn round(&self, from: RootMotion, laps: i64, to: RootMotion) -> RootMotion {
         let start = self.places[0];
         from.until(start).then(self.whole().repeated(laps)).then(start.until(to))
     }

@@ -3,7 +3,7 @@
 use sinew_pose::{BlendMode, Layer, Library, Plan, Sample};
 
 use super::Animator;
-use super::layer::{LayerState, View};
+use super::layer::{FROM, LayerState, TO, View};
 use crate::graph::{Forms, Graph, Voice};
 
 impl Animator {
@@ -25,20 +25,24 @@ pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], p
     plan.reserve(layers.len(), voices.len());
     for index in 0..layers.len() {
         let view = View::new(graph, layers, voices, index);
-        let mut layer = Layer::new(view.layer.mode, view.own.weight)
-            .masked(view.layer.mask)
-            .holding(view.held_share());
+        let shares = view.shares();
+        let holds = [FROM, TO].map(|side| shares[side] > 0.0 && view.state(side).holds);
+        let held = if holds.contains(&true) { view.held_share() } else { 0.0 };
+        let mut layer = Layer::new(view.layer.mode, view.own.weight).masked(view.layer.mask);
         if view.machine.inertia_seconds > 0.0 {
             layer = layer.inertial(view.machine.inertia_started, view.machine.inertia_seconds);
         }
-        plan.layer(layer);
-        view.mix().for_each(|(voice, side)| {
-            plan.sample(sample(graph, view.layer.mode, voice).holding(view.state(side).holds));
-        });
+        plan.layer(layer.holding(held));
+        for side in [FROM, TO].into_iter().filter(|&side| shares[side] > 0.0) {
+            for voice in view.voices(side) {
+                let voice = Voice { weight: voice.weight * shares[side], ..*voice };
+                plan.sample(sample(graph, view.layer.mode, voice).holding(holds[side]));
+            }
+        }
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn sample(graph: &Graph, mode: BlendMode, voice: Voice) -> Sample {
     match voice.leaf {
         Voice::COLLAPSED => Sample::frozen(voice.weight),

@@ -34,7 +34,7 @@ pub(crate) struct Leaf {
 
 impl Leaf {
     /// The clip's normalised time when its state's is `time`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clip_time(
         &self,
         time: Cycles,
@@ -108,7 +108,7 @@ pub(crate) struct Chorus<'a> {
 
 impl Motion {
     /// Writes the leaves that have weight under these parameter values, and returns how many.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weigh(&self, values: &[f64], voices: &mut [Voice]) -> usize {
         let mut chorus = Chorus { values, voices, count: 0 };
         chorus.add(&self.root, 1.0);
@@ -117,7 +117,7 @@ impl Motion {
 }
 
 impl Chorus<'_> {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, node: &Node, weight: f32) {
         match *node {
             _ if weight <= 0.0 => {}
@@ -130,6 +130,7 @@ impl Chorus<'_> {
         }
     }
 
+    #[inline(never)]
     fn add_tree(&mut self, node: &Node, weight: f32) {
         match node {
             Node::Empty | Node::Leaf(_) => {}
@@ -169,6 +170,7 @@ impl Chorus<'_> {
 
     /// Shares `weight` between the two children whose directions enclose `point`, and gives what
     /// is left to the child at the origin, or else to all alike.
+    #[inline(never)]
     fn add_sector(&mut self, point: Point, children: &[(Point, Node)], weight: f32) {
         let shares = sector_shares(point, children);
         let left = (1.0 - shares[0].1 - shares[1].1).max(0.0);
@@ -184,6 +186,7 @@ impl Chorus<'_> {
     }
 
     /// Gradient bands: each child's influence falls to nothing on the way to every other.
+    #[inline(never)]
     fn add_bands(
         &mut self,
         point: Point,

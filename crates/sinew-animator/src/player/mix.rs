@@ -126,8 +126,11 @@ impl Player {
         let is_upper_ordinary = blended(upper).next().is_none()
             || total >= 1.0 - ROUNDING && layers(upper).all(|layer| self.can_override(layer, base));
         let (mode, stacked) = match self.as_one_layer(base).filter(|_| is_upper_ordinary) {
-            Some(layer) => {
-                plan.layer(layer);
+            Some(is_mixed) => {
+                let has_morphs = |state| self.entry(state).has_morphs;
+                plan.layer(
+                    Layer::default().sharing_morphs(is_mixed || blended(upper).any(has_morphs)),
+                );
                 share_out(
                     base,
                     |_| 1.0,
@@ -138,6 +141,14 @@ impl Player {
             None => (BlendMode::Shared, self.shown()),
         };
         for layer in layers(stacked).filter(|layer| blended(layer).next().is_some()) {
+            // One whole clip in a weighted layer is the same, and is quicker.
+            if let [state] = layer
+                && mode == BlendMode::Override
+            {
+                plan.layer(Layer::new(mode, state.weight).masked(self.mask_id_of(state)));
+                plan.sample(self.sample(state, 1.0));
+                continue;
+            }
             plan.layer(Layer::new(mode, 1.0));
             for state in blended(layer) {
                 plan.sample(self.sample(state, state.weight).masked(self.mask_id_of(state)));
@@ -161,29 +172,30 @@ impl Player {
         odd.map_or(self.shown, |odd| self.shown().partition_point(|state| state.layer < odd.layer))
     }
 
-    /// The one layer that can play all of `base`. Where its clips differ in their morphs, that
+    /// If one layer can play all of `base`, whether its clips differ in their morphs. That
     /// takes all the morphs to be on its top layer, whose shares go by weight alone.
     #[inline]
-    fn as_one_layer(&self, base: &[ClipState]) -> Option<Layer> {
-        let Some(top) = blended(base).last() else { return Some(Layer::default()) };
+    fn as_one_layer(&self, base: &[ClipState]) -> Option<bool> {
+        let Some(top) = blended(base).last() else { return Some(false) };
         let is_mixed =
             blended(base).any(|state| self.entry(state).family != self.entry(top).family);
         let is_buried = |state: &ClipState| state.layer < top.layer && self.entry(state).has_morphs;
-        (!is_mixed || !blended(base).any(is_buried))
-            .then(|| Layer::default().sharing_morphs(is_mixed))
+        (!is_mixed || !blended(base).any(is_buried)).then_some(is_mixed)
     }
 
     /// Whether the layer's shares need no scaling: it asks for no more than all, and whatever it
-    /// leaves of a property, the `base` takes.
+    /// leaves of a property, the `base` takes. Morphs are shared out afterwards, which needs only
+    /// that the base's own shares were not scaled.
     #[inline]
     fn can_override(&self, layer: &[ClipState], base: &[ClipState]) -> bool {
+        let fits = |layer| blended(layer).map(|state| state.weight).sum::<f32>() <= 1.0 + ROUNDING;
+        let covers = if layers(base).all(fits) { Entry::covers_joints } else { Entry::covers };
         let is_covered =
-            |state| blended(base).all(|below| self.entry(below).covers(self.entry(state)));
+            |state| blended(base).all(|below| covers(self.entry(below), self.entry(state)));
         let leaves_nothing = |state: &ClipState| {
             state.weight == 1.0 && self.mask_of(state).is_none_or(|mask| mask.is_sharp)
         };
-        blended(layer).map(|state| state.weight).sum::<f32>() <= 1.0 + ROUNDING
-            && blended(layer).all(|state| is_covered(state) || leaves_nothing(state))
+        fits(layer) && blended(layer).all(|state| is_covered(state) || leaves_nothing(state))
     }
 
     #[inline]

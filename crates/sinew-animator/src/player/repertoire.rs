@@ -23,6 +23,8 @@ pub(super) struct Entry {
     pub has_morphs: bool,
     /// A bit for each of the first 64 families that animates nothing which this clip does not.
     covered: u64,
+    /// The same, leaving morph weights aside.
+    joints_covered: u64,
     /// By place among the controller's curves, the clip's own; empty if it has none.
     curves: Vec<Option<usize>>,
 }
@@ -37,21 +39,22 @@ impl Repertoire {
         }
         let entry = |(clip, slots): (&BoundClip, &Vec<usize>)| {
             let pose = clip.animation.clip();
-            let covered = families.iter().zip(0..u64::BITS);
+            let covered = |covers: fn(&Clip, &Clip) -> bool| {
+                let bits = families.iter().zip(0..u64::BITS);
+                bits.map(|(other, bit)| u64::from(covers(pose, other)) << bit).sum()
+            };
+            let has_same_joints =
+                |other: &Clip| other.claims_all_joints_of(pose) && pose.claims_all_joints_of(other);
             let mut own = vec![None; slots.iter().max().map_or(0, |last| last + 1)];
             slots.iter().enumerate().for_each(|(curve, &slot)| own[slot] = Some(curve));
             Entry {
                 name: clip.name.as_str().into(),
                 hash: name_hash(&clip.name),
                 family: families.iter().take_while(|other| !other.claims_same_as(pose)).count(),
-                joint_family: families
-                    .iter()
-                    .take_while(|other| !other.claims_same_joints_as(pose))
-                    .count(),
+                joint_family: families.iter().take_while(|other| !has_same_joints(other)).count(),
                 has_morphs: pose.claims_morphs(),
-                covered: covered
-                    .map(|(other, bit)| u64::from(pose.claims_all_of(other)) << bit)
-                    .sum(),
+                covered: covered(Clip::claims_all_of),
+                joints_covered: covered(Clip::claims_all_joints_of),
                 curves: own,
             }
         };
@@ -73,6 +76,12 @@ impl Entry {
     #[inline]
     pub(super) fn covers(&self, other: &Self) -> bool {
         self.covered.unbounded_shr(other.family as u32) & 1 == 1
+    }
+
+    /// The same, leaving morph weights aside.
+    #[inline]
+    pub(super) fn covers_joints(&self, other: &Self) -> bool {
+        self.joints_covered.unbounded_shr(other.family as u32) & 1 == 1
     }
 
     #[inline]

@@ -111,6 +111,8 @@ fn made_whole(blend: Blend) -> Blend {
 fn run_plan(start: u32, node: u32) -> Local {
     var pose = Local(nodes[node].rotation, vec3(0.0), vec3(0.0));
     var sharing = Blend();
+    // How much of a morph weight the override layers so far have claimed.
+    var claimed = 0.0;
     var index = start;
     loop {
         let entry = plans[index];
@@ -124,14 +126,15 @@ fn run_plan(start: u32, node: u32) -> Local {
                 pose = apply_additive(pose, layer, weight);
             } else {
                 pose = apply_override(pose, layer, weight);
+                claimed += (layer.claimed.y - claimed * min(layer.claimed.y, 1.0)) * weight;
             }
             if (flags & ENDS_SHARING) != 0u {
                 pose = apply_override(pose, made_whole(sharing), 1.0);
                 sharing = Blend();
             }
-            if (flags & SHARES_MORPHS) != 0u && node >= shape.joints {
-                pose.translation /= max(layer.claimed.y, 1e-30);
-            }
+        }
+        if (flags & SHARES_MORPHS) != 0u && node >= shape.joints {
+            pose.translation /= max(claimed, 1e-30);
         }
         index += 1u + entry.z;
         if (flags & LAST) != 0u {

@@ -117,13 +117,6 @@ impl Clip {
         self.0.frames.claims == other.0.frames.claims
     }
 
-    /// Like [`Clip::claims_same_as`], leaving morph weights aside.
-    pub fn claims_same_joints_as(&self, other: &Self) -> bool {
-        let (own, other) = (&self.0.frames.claims, &other.0.frames.claims);
-        let rows = self.rig().layout().rest.joint_rows();
-        own.rotations == other.rotations && own.linear[..rows] == other.linear[..rows]
-    }
-
     /// Whether it has a track for any morph weight.
     pub fn claims_morphs(&self) -> bool {
         let morphs = &self.0.frames.claims.linear[self.rig().layout().rest.joint_rows()..];
@@ -135,6 +128,14 @@ impl Clip {
         let mut union = self.0.frames.claims.clone();
         union.update(&other.0.frames.claims, f32::max);
         union == self.0.frames.claims
+    }
+
+    /// Like [`Clip::claims_all_of`], leaving morph weights aside.
+    pub fn claims_all_joints_of(&self, other: &Self) -> bool {
+        let (own, mut union) = (&self.0.frames.claims, self.0.frames.claims.clone());
+        union.update(&other.0.frames.claims, f32::max);
+        let rows = self.rig().layout().rest.joint_rows();
+        own.rotations == union.rotations && own.linear[..rows] == union.linear[..rows]
     }
 
     #[inline]

@@ -74,10 +74,13 @@ impl<'a> Evaluator<'a> {
                 self.run_layer(plan, 0, history.layer_mut(0), pose);
             }
         }
-        if let Some((_, samples)) = plan.get(0).filter(|(layer, _)| layer.shares_morphs) {
-            self.share_morphs(samples, pose);
+        let sharing = plan.layers_sharing_morphs();
+        if sharing > 0 {
+            (1..sharing)
+                .for_each(|index| self.run_layer(plan, index, history.layer_mut(index), pose));
+            self.share_morphs(plan, sharing, pose);
         }
-        for index in 1..plan.layer_count() {
+        for index in sharing.max(1)..plan.layer_count() {
             self.run_layer(plan, index, history.layer_mut(index), pose);
         }
         if let Some(past) = history.layer_mut(0) {
@@ -93,16 +96,19 @@ impl<'a> Evaluator<'a> {
         self.blender.set_to_clips(pose, clips);
     }
 
-    /// Scales each morph's offset from rest up to what it would be if its claims summed to 1.
-    fn share_morphs(&self, samples: &[Sample], pose: &mut Channels) {
+    /// Scales each morph's offset from rest up to what it would be if the claims of the first
+    /// `layers` summed to 1.
+    fn share_morphs(&self, plan: &Plan, layers: usize, pose: &mut Channels) {
         let rest = self.blender.rest;
         for row in rest.joint_rows()..rest.linear.len() {
-            let mut claimed = [0.0_f32; LANES];
-            for sample in samples {
-                let Source::Clip(clip) = sample.source else { continue };
-                let claims = self.library.clip(clip).frames().claims.linear[row].0;
-                claimed = std::array::from_fn(|lane| claimed[lane] + claims[lane] * sample.weight);
-            }
+            let claimed = (0..layers).filter_map(|index| plan.get(index)).fold(
+                [0.0; LANES],
+                |below, (layer, samples)| {
+                    let (own, passed) = (self.claims(samples, row), self.passes(layer.mask, row));
+                    let change = |i: usize| own[i] - below[i] * own[i].min(1.0);
+                    std::array::from_fn(|i| below[i] + change(i) * (layer.weight * passed[i]))
+                },
+            );
             let (values, rest) = (pose.linear[row].0, rest.linear[row].0);
             pose.linear[row].0 = std::array::from_fn(|lane| {
                 rest[lane] + (values[lane] - rest[lane]) / claimed[lane].max(f32::MIN_POSITIVE)
@@ -110,6 +116,21 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The weight of the clips among `samples` that claim each lane of a linear row.
+    fn claims(&self, samples: &[Sample], row: usize) -> [f32; LANES] {
+        samples.iter().fold([0.0; LANES], |sum, sample| {
+            let Source::Clip(clip) = sample.source else { return sum };
+            let claims = self.library.clip(clip).frames().claims.linear[row].0;
+            let passed = self.passes(sample.mask, row);
+            std::array::from_fn(|i| sum[i] + claims[i] * (sample.weight * passed[i]))
+        })
+    }
+
+    fn passes(&self, mask: Option<MaskId>, row: usize) -> [f32; LANES] {
+        mask.map_or([1.0; LANES], |mask| self.library.mask(mask).linear[row].0)
+    }
+
+    #[inline]
     fn run_layer(
         &mut self,
         plan: &Plan,
@@ -125,6 +146,19 @@ impl<'a> Evaluator<'a> {
         if past.is_none() && self.overlay(layer, samples, pose) {
             return;
         }
+        self.run_summed(plan, index, past, pose);
+    }
+
+    /// The way that works for any layer.
+    #[inline(never)]
+    fn run_summed(
+        &mut self,
+        plan: &Plan,
+        index: usize,
+        past: Option<&mut LayerHistory>,
+        pose: &mut Channels,
+    ) {
+        let Some((layer, samples)) = plan.get(index) else { return };
         self.sum_layer(samples, past.as_deref());
         if let Some(past) = past {
             self.remember(index, (layer, samples), plan.clock, past, pose);

@@ -34,31 +34,41 @@ impl Blender<'_> {
         pose: &mut Channels,
         clips: impl Iterator<Item = (&'c Frames, f32, f32)>,
     ) {
-        dispatch!(self.level, simd => {
-            let mut placed = clips.map(|(clip, time, w)| (clip, clip.timeline.locate(time), w));
+        let mut is_whole = false;
+        let total = dispatch!(self.level, simd => {
+            let mut placed = clips.map(|(clip, time, w)| ((clip, clip.timeline.locate(time)), w));
             let (mut next, mut total) = (placed.next(), 0.0);
-            while let Some((clip, place, weight)) = next {
+            while let Some((clip, weight)) = next {
                 // Finding a frame is a chain of waits, which the work on another clip can fill.
                 next = placed.next();
-                let part = (Share::even(weight), self.groups);
-                if total == 0.0 {
-                    accumulate::<_, true>(simd, (clip, place), part, pose);
-                } else {
-                    accumulate::<_, false>(simd, (clip, place), part, pose);
-                }
+                let (is_first, part) = (total == 0.0, (Share::even(weight), self.groups));
                 total += weight;
+                is_whole = next.is_none() && total >= 1.0 - ROUNDING;
+                match (is_first, is_whole) {
+                    (true, true) => accumulate::<_, true, true>(simd, clip, part, pose),
+                    (true, false) => accumulate::<_, true, false>(simd, clip, part, pose),
+                    (false, true) => accumulate::<_, false, true>(simd, clip, part, pose),
+                    (false, false) => accumulate::<_, false, false>(simd, clip, part, pose),
+                }
             }
+            total
+        });
+        if !is_whole || self.groups != Groups::ALL {
+            self.fill_with_rest(pose, (!is_whole).then_some(1.0 - total));
+        }
+    }
+
+    /// Rests the unwanted rotations, and completes the others with any `lack` of the rest pose.
+    fn fill_with_rest(&self, pose: &mut Channels, lack: Option<f32>) {
+        dispatch!(self.level, simd => {
             let rotations = pose.rotations.iter_mut().zip(&self.rest.rotations);
             for (group, (rows, rest)) in rotations.enumerate() {
                 if !self.groups.has(group) {
                     *rows = *rest;
-                    continue;
+                } else if let Some(lack) = lack {
+                    let (sum, rest) = (Quats::load(simd, rows), Quats::load(simd, rest));
+                    sum.add_aligned(rest, f32x8::splat(simd, lack)).normalize().store(rows);
                 }
-                let mut sum = Quats::load(simd, rows);
-                if total < 1.0 - ROUNDING {
-                    sum = sum.add_aligned(Quats::load(simd, rest), f32x8::splat(simd, 1.0 - total));
-                }
-                sum.normalize().store(rows);
             }
         })
     }
@@ -89,7 +99,7 @@ impl Blender<'_> {
                 blend.claimed.linear[row].store(share.of_row(simd, row));
                 blend.sum.linear[row] = Row::ZERO;
             }
-            accumulate::<_, true>(simd, (clip, place), (share, self.groups), &mut blend.sum);
+            accumulate::<_, true, false>(simd, (clip, place), (share, self.groups), &mut blend.sum);
         })
     }
 
@@ -99,7 +109,7 @@ impl Blender<'_> {
         dispatch!(self.level, simd => {
             let place = clip.timeline.locate(time);
             self.add_weights(simd, &mut blend.claimed, share);
-            accumulate::<_, false>(simd, (clip, place), (share, self.groups), &mut blend.sum);
+            accumulate::<_, false, false>(simd, (clip, place), (share, self.groups), &mut blend.sum);
         })
     }
 

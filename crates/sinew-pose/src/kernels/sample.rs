@@ -58,16 +58,16 @@ impl<'a> Share<'a> {
 }
 
 /// Adds `share` of the clip's pose at `place` to `groups` of `sum`. The first clip of a sum
-/// overwrites its rotations, which therefore need no clearing.
+/// overwrites its rotations, which therefore need no clearing, and the last normalises them.
 #[inline(always)]
-pub(super) fn accumulate<S: Simd, const IS_FIRST: bool>(
+pub(super) fn accumulate<S: Simd, const IS_FIRST: bool, const IS_LAST: bool>(
     simd: S,
     (clip, place): (&Frames, Place),
     (share, groups): (Share, Groups),
     sum: &mut Channels,
 ) {
     let rows = &mut sum.rotations[..];
-    sample_rotations(simd, clip, place, RotationSum::<IS_FIRST> { rows, groups, share });
+    sample_rotations(simd, clip, place, RotationSum::<IS_FIRST, IS_LAST> { rows, groups, share });
     accumulate_rows(simd, clip, place, share, &mut sum.linear);
 }
 
@@ -80,13 +80,15 @@ pub(super) trait RotationSink {
     fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>);
 }
 
-struct RotationSum<'a, const IS_FIRST: bool> {
+struct RotationSum<'a, const IS_FIRST: bool, const IS_LAST: bool> {
     rows: &'a mut [QuatRows],
     groups: Groups,
     share: Share<'a>,
 }
 
-impl<const IS_FIRST: bool> RotationSink for RotationSum<'_, IS_FIRST> {
+impl<const IS_FIRST: bool, const IS_LAST: bool> RotationSink
+    for RotationSum<'_, IS_FIRST, IS_LAST>
+{
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
         self.groups.has(group).then_some(self.share.of_group(simd, group))
@@ -94,12 +96,13 @@ impl<const IS_FIRST: bool> RotationSink for RotationSum<'_, IS_FIRST> {
 
     #[inline(always)]
     fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>) {
-        let sum = &mut self.rows[group];
-        if IS_FIRST {
-            (sample * (weight * unit)).store(sum);
-        } else {
-            Quats::load(weight.simd, sum).add_aligned(sample, weight * unit).store(sum);
-        }
+        let rows = &mut self.rows[group];
+        let sum = match (IS_FIRST, IS_LAST) {
+            (true, true) => sample,
+            (true, false) => sample * (weight * unit),
+            (false, _) => Quats::load(weight.simd, rows).add_aligned(sample, weight * unit),
+        };
+        if IS_LAST { sum.normalize() } else { sum }.store(rows);
     }
 }
 
