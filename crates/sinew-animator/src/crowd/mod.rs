@@ -94,7 +94,7 @@ impl<P: Performer> Crowd<P> {
     /// Adds a character of the same model, at level 0, and returns its index.
     pub fn push(&mut self, member: P) -> Result<usize, Error> {
         let cast = &mut self.cast;
-        if !fits(&cast.rig, &member) {
+        if member.rig().joints() != cast.rig.joints() || !fits(&cast.rig, &member) {
             return Err(Error::WrongRig);
         }
         cast.members.push(member);
@@ -293,6 +293,7 @@ impl<P: Performer> Crowd<P> {
     }
 }
 
+/// Whether its matrices and morph weights fit the crowd's buffers.
 #[inline]
 fn fits(rig: &Rig, member: &impl Performer) -> bool {
     let own = member.rig();

@@ -135,8 +135,12 @@ fn fire(graph: &Graph, state: &mut ClipState, events: &mut Vec<Event>) {
     if animation.0.marks.is_empty() {
         return;
     }
-    let (origin, span, whole) =
-        (origin(graph, state), state.span(animation), Span { from: state.before, to: state.time });
+    let span = state.span(animation);
+    let is_simple = state.wrap != Wrap::PingPong && animation.0.windows.is_empty();
+    if is_simple && !span.may_pass(&animation.0.marks) {
+        return;
+    }
+    let (origin, whole) = (origin(graph, state), Span { from: state.before, to: state.time });
     let backwards = whole.to < whole.from || whole.to == whole.from && state.speed < 0.0;
     let mut play = |span, backwards| {
         let looping = state.wrap == Wrap::Loop;

@@ -137,3 +137,14 @@ fn wrong_levels_buffers_and_skins_are_refused() {
     let skin = Skin { joints: vec![3], inverse_binds: vec![UNTOUCHED] };
     assert_eq!(crowd.writing_palettes_to(&skin, &mut [UNTOUCHED; 2]).err(), Some(Error::WrongRig));
 }
+
+#[test]
+fn another_model_with_as_many_joints_cannot_join() {
+    let mut other = model();
+    let mut joints = other.rig.joints().to_vec();
+    joints[FINGER].rest.translation.y = 2.0;
+    other.rig = sinew_pose::Rig::with_morphs(joints, other.rig.morphs().to_vec()).unwrap();
+    let desc = crate::fixture::desc("[[layers]]\nname = 'Base'\nstates.A.play = 'Turning'");
+    let stranger = sinew_animator::Binder::new(&other).bind(&desc).unwrap().spawn();
+    assert_eq!(turning(1).push(stranger), Err(Error::WrongRig));
+}

@@ -117,7 +117,7 @@ fn a_morph_that_two_clips_have_is_shared_as_a_curve_is() {
                 puppet.enable(name, weight, layers / place % 3);
             }
             puppet.clip("p").set_speed(3.0).unwrap();
-            let curve = puppet.ticks(2).step.curve("f").unwrap();
+            let curve = puppet.ticks(2).step.curves().find(|curve| curve.0 == "f").unwrap().1;
             near(puppet.pose.morph_weights()[0], curve.into());
         }
     }
