@@ -173,6 +173,7 @@ pub struct Plan {
     layers: Vec<(Layer, usize)>,
     samples: Vec<Sample>,
     pub(crate) clock: f64,
+    pub(crate) is_whole: bool,
 }
 
 impl Plan {
@@ -193,6 +194,7 @@ impl Plan {
     pub fn clear(&mut self) -> &mut Self {
         self.layers.clear();
         self.samples.clear();
+        self.is_whole = false;
         self
     }
 
@@ -201,6 +203,14 @@ impl Plan {
     #[inline]
     pub fn set_clock(&mut self, seconds: f64) -> &mut Self {
         self.clock = seconds;
+        self
+    }
+
+    /// Has every joint sampled even in a [restricted](crate::Pose::restrict) pose, because what
+    /// follows, such as IK, may read any of them.
+    #[inline]
+    pub fn set_whole(&mut self, is_whole: bool) -> &mut Self {
+        self.is_whole = is_whole;
         self
     }
 

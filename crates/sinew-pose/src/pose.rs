@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use crate::channels::{Channels, GROUP_ROWS, LANES};
 use crate::evaluate::{Evaluator, Scratch};
 use crate::kernels::hierarchy;
-use crate::walk::Walk;
+use crate::walk::{Groups, Walk};
 use crate::{Affine, Error, History, JointSet, Library, Plan, Quat, Rig, Transform, Vec3};
 
 /// Every joint's transform within its parent, and every morph weight.
@@ -104,7 +104,7 @@ impl Pose {
             *self = Self::new(library.rig());
         }
         self.reset_linear_rows();
-        let groups = self.walk().groups;
+        let groups = if plan.is_whole { Groups::ALL } else { self.walk().groups };
         let mut evaluator = Evaluator::new(self.level, library, history, groups, &mut self.scratch);
         self.first_resting_row = evaluator.first_resting_row();
         evaluator.run(plan, history, &mut self.channels);

@@ -189,10 +189,11 @@ impl Animator {
         if self.is_culled() {
             return false;
         }
+        let needs_ik = self.needs_ik();
         let Self { controller, layers, voices, history, clock, .. } = self;
         let graph = controller.graph();
         pose.evaluate_with(&graph.library, history, |plan| {
-            plan::describe(graph, layers, voices, plan.set_clock(*clock))
+            plan::describe(graph, layers, voices, plan.set_clock(*clock).set_whole(needs_ik))
         });
         true
     }

@@ -49,6 +49,18 @@ fn a_history_is_kept_whole_under_a_restriction() {
 }
 
 #[test]
+fn a_whole_plan_samples_every_joint_under_a_restriction() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let stage = Stage::random(rng);
+    let (mut plan, mut pose) = (stage.random_plan(rng, &[Override]), Pose::new(stage.rig()));
+    pose.restrict(JointSet::new(stage.rig(), []).ok().as_ref()).unwrap();
+    for is_whole in [false, true] {
+        pose.evaluate(&stage.library, plan.set_whole(is_whole));
+        assert_eq!(pose_bits(&pose) == pose_bits(&stage.pose(&plan)), is_whole);
+    }
+}
+
+#[test]
 fn a_reduced_skin_holds_the_other_joints_at_rest() {
     for_seeds(10, |rng| {
         let rig = forest(rng, 20);
