@@ -33,13 +33,16 @@ pub enum Mood {
 
 /// What the states work on.
 #[derive(Debug)]
-pub(super) struct Context {
+pub struct Context {
+    /// What moves the enemy.
     pub agent: Agent,
+    /// Where the player is.
     pub player: Vec3,
     /// 1 to strafe to its left, and -1 to its right.
     pub side: f32,
     /// Where it attacks from, as an offset from the player, so that none waits behind another.
     pub post: Vec3,
+    /// The punches that it has landed.
     pub hits: u32,
 }
 
@@ -49,7 +52,8 @@ impl Context {
     }
 }
 
-pub(super) fn mind(punch: Parameter<Trigger>) -> Result<StateMachine<Mood, Context>, Error> {
+/// An enemy's states. `punch` starts a state called `Punch`, whose clip has an event called `hit`.
+pub fn mind(punch: Parameter<Trigger>) -> Result<StateMachine<Mood, Context>, Error> {
     StateMachine::new(Mood::Idle, Idle)
         .with(Mood::Strafe, Strafe)?
         .with(Mood::Chase, Chase)?

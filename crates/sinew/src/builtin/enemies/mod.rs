@@ -16,9 +16,8 @@ use sinew_animator::gameplay::{Outcome, StateMachine};
 use sinew_nav::{Agent, Drive, Navigator};
 
 pub use level::WALLS;
-pub use mind::Mood;
+pub use mind::{Context, Mood, mind};
 
-use self::mind::{Context, mind};
 use crate::{Animator, Character, Step};
 
 /// The whole game.

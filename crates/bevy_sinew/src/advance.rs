@@ -1,0 +1,145 @@
+//! Letting time pass, and telling the game what happened.
+
+use std::ops::Deref;
+
+use bevy_ecs::prelude::*;
+use bevy_time::{Real, Time};
+use bevy_transform::prelude::Transform;
+use sinew::Step;
+use sinew::animator::Call;
+
+use crate::problem::Problems;
+use crate::{Animated, Driver, Joints, ToBevy, ToSinew};
+
+/// Whose time a character follows.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Clock {
+    /// The game's, which can be paused and scaled, in `Update`.
+    #[default]
+    Virtual,
+    /// The wall's, as for a pause menu, in `Update`.
+    Real,
+    /// The game's, in `FixedUpdate`, as for physics and rollback.
+    Fixed,
+}
+
+/// What becomes of the travel in a character's clips, if its controller has `root_motion`.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RootMotion {
+    /// It moves and turns the entity's `Transform`.
+    #[default]
+    Apply,
+    /// It is only in the [`LastStep`], for the game's physics or navigation.
+    Report,
+}
+
+/// A character's latest [`Step`]: its events, root motion, curves and sprites.
+#[derive(Component, Clone, Debug, Default)]
+pub struct LastStep {
+    step: Step,
+    dt: f32,
+}
+
+impl LastStep {
+    /// The seconds that it covered, before the animator's own speed.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+}
+
+impl Deref for LastStep {
+    type Target = Step;
+    fn deref(&self) -> &Step {
+        &self.step
+    }
+}
+
+/// An event in a clip. It is both triggered on the character, for observers, and sent as a message.
+#[derive(EntityEvent, Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ClipEvent {
+    /// The character.
+    pub entity: Entity,
+    /// What happened, whose methods this also has.
+    pub event: sinew::Event,
+}
+
+impl Deref for ClipEvent {
+    type Target = sinew::Event;
+    fn deref(&self) -> &sinew::Event {
+        &self.event
+    }
+}
+
+/// Receives the calls of the behaviours on an [`Animator`](crate::Animator)'s states, on any thread.
+#[derive(Component)]
+pub struct Behaviours(Box<dyn FnMut(Call<'_>) + Send + Sync>);
+
+impl Behaviours {
+    /// Hands every call to `handle`.
+    pub fn new(handle: impl FnMut(Call<'_>) + Send + Sync + 'static) -> Self {
+        Self(Box::new(handle))
+    }
+}
+
+impl sinew::animator::Behaviours for Behaviours {
+    fn call(&mut self, call: Call<'_>) {
+        self.0(call);
+    }
+}
+
+/// `FIXED` says which schedule this is. In either, `Time` is that schedule's own.
+pub(crate) fn advance<D: Driver, const FIXED: bool>(
+    mut characters: Query<(
+        Entity,
+        &mut Animated<D>,
+        &Clock,
+        &mut LastStep,
+        Option<&mut Behaviours>,
+    )>,
+    (time, real): (Res<Time>, Option<Res<Time<Real>>>),
+    problems: Res<Problems>,
+) {
+    let real = real.map_or(time.delta_secs(), |real| real.delta_secs());
+    characters.par_iter_mut().for_each(|(entity, mut animated, &clock, mut last, behaviours)| {
+        if (clock == Clock::Fixed) != FIXED {
+            return;
+        }
+        animated.faults.drain(..).for_each(|fault| problems.report(entity, fault));
+        if let Some(driver) = animated.get_mut() {
+            last.dt = if clock == Clock::Real { real } else { time.delta_secs() };
+            let behaviours = behaviours.map(Mut::into_inner);
+            problems.check(entity, driver.step(last.dt, &mut last.step, behaviours));
+        }
+    });
+}
+
+/// Applies root motion and sends events, on one thread so that their order repeats.
+pub(crate) fn deliver<const FIXED: bool>(
+    mut commands: Commands,
+    mut messages: MessageWriter<ClipEvent>,
+    mut characters: Query<
+        (Entity, &LastStep, &Clock, &RootMotion, &Joints, &mut Transform),
+        Changed<LastStep>,
+    >,
+) {
+    for (entity, last, &clock, &root_motion, joints, mut transform) in &mut characters {
+        if (clock == Clock::Fixed) != FIXED {
+            continue;
+        }
+        let mut motion = last.root_motion();
+        if root_motion == RootMotion::Apply && motion != sinew::RootMotion::NONE {
+            let mut moved = transform.to_sinew();
+            motion.translation = joints.model_space.transform_vector(motion.translation);
+            motion.apply_to(&mut moved);
+            *transform = moved.to_bevy();
+        }
+        for event in last.events() {
+            let event = ClipEvent { entity, event: event.clone() };
+            messages.write(event.clone());
+            commands.trigger(event);
+        }
+    }
+}
