@@ -15,15 +15,21 @@ pub(super) const LEVEL: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 /// How far a sole is taken to run on behind the ankle, and beyond the ball.
 const HEEL: f32 = 0.09;
 const TOES: f32 = 0.1;
+/// How far behind the ball a step must reach in order to bear the foot.
+const PURCHASE: f32 = 0.05;
+/// How far the ball moves ahead as a foot rolls down from its heel.
+const ROLL: f32 = 0.02;
 /// The least rise that counts as the face of a step.
 const RISER: f32 = 0.02;
 /// How fast a foot moves to another step or away from its face, a second, and how fast it tilts.
-const CLIMB: f32 = 3.0;
+const CLIMB: f32 = 5.0;
 const TILT: f32 = 6.0;
 /// A swinging foot rises for what it will reach in this many seconds, but by no more than so many
 /// times its height, so that it has settled when it lands.
 const FORESIGHT: f32 = 0.08;
 const EAGERNESS: f32 = 10.0;
+/// A foot that is lower than this is planted.
+const PLANTED: f32 = 0.01;
 
 /// Finds the ground beneath or above a point.
 pub(super) type Probe<'a> = dyn FnMut(Vec3) -> Result<Option<Plane>, Error> + 'a;
@@ -44,63 +50,76 @@ impl Plane {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Foothold {
     /// Its point is beneath the animated ankle.
-    pub plane: Plane,
+    plane: Plane,
     /// How far the foot is moved along the ground, to keep out of the face of a step.
     slide: Vec3,
 }
 
 /// An animated sole.
-pub(super) struct Sole {
-    /// Beneath the ankle and as high as the heel, and beneath the ball. Every foot covers these.
+struct Sole {
+    /// Beneath the ankle, and just behind the ball: every foot covers these. The second is no
+    /// higher than the toes, which bear the foot as it rolls.
     pads: [Vec3; 2],
     /// From each to its end of the foot.
     overhangs: [Vec3; 2],
+    heel: Vec3,
 }
 
 impl Sole {
-    pub(super) fn new(rig: &IkRig, foot: &Transform) -> Self {
-        let ahead = (foot.rotation * Vec3::X).cross(Vec3::Y).normalize_or_zero() * rig.leg_length;
+    fn new(rig: &IkRig, foot: &Transform) -> Self {
+        let leg = rig.leg_length;
+        let ahead = (foot.rotation * Vec3::X).cross(Vec3::Y).normalize_or_zero() * leg;
         let point = |z| foot.transform_point(Vec3 { z, ..rig.ball });
-        let (arch, heel) = (point(0.0), point(-HEEL * rig.leg_length));
-        let pads = [Vec3 { y: arch.y.min(heel.y), ..arch }, point(rig.ball.z)];
-        Self {
-            pads: pads.map(|pad| Vec3 { y: pad.y.max(0.0), ..pad }),
-            overhangs: [ahead * -HEEL, ahead * TOES],
-        }
+        let y = point(rig.ball.z - PURCHASE * leg).y.min(point(rig.ball.z + TOES * leg).y);
+        let ball = Vec3 { y, ..point(rig.ball.z) - ahead * PURCHASE };
+        let [heel, arch, ball] =
+            [point(-HEEL * leg), point(0.0), ball].map(|at| Vec3 { y: at.y.max(0.0), ..at });
+        Self { pads: [arch, ball], overhangs: [ahead * -HEEL, ahead * (PURCHASE + TOES)], heel }
     }
 
     /// Its height above the animated floor.
-    pub(super) fn clearance(&self) -> f32 {
-        self.pads[0].y.min(self.pads[1].y)
+    fn clearance(&self) -> f32 {
+        self.heel.y.min(self.pads[1].y)
     }
 }
 
 impl Foothold {
-    /// The ground that bears `foot`, approached smoothly from where it was `dt` earlier.
+    /// The ground that bears `foot`, approached smoothly from where it was `dt` earlier, and
+    /// the lowest that it is about to be.
     pub(super) fn find(
         rig: &IkRig,
         foot: &Transform,
         earlier: Option<(Self, f32)>,
         ground: &mut Probe,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, f32), Error> {
         let (ankle, sole, leg) = (foot.translation * LEVEL, Sole::new(rig, foot), rig.leg_length);
-        let [heel, ball] = sole.pads;
+        let [arch, ball] = sole.pads;
         let floor = |point: Vec3| Plane { point: point * LEVEL, gradient: Vec3::ZERO };
-        let under = [ground(heel)?.unwrap_or(floor(heel)), ground(ball)?.unwrap_or(floor(ball))];
+        // A planted foot that was kept off a step stays off it as it rolls.
+        let is_planted = sole.clearance() < PLANTED * leg;
+        let kept = earlier.filter(|_| is_planted).map_or(Vec3::ZERO, |(old, _)| old.slide);
+        let kept = towards(Vec3::ZERO, kept, ROLL * leg);
+        let mut under = |pad: Vec3| ground(pad + kept).map(|hit| hit.unwrap_or(floor(pad)));
+        let under = [under(arch)?, under(ball)?];
         let mut gradient = under[0].gradient.lerp(under[1].gradient, 0.5);
         if let Some((old, dt)) = earlier {
             gradient = towards(old.plane.gradient, gradient, TILT * dt);
         }
         let level = |hit: Plane| Plane { gradient, ..hit }.height_at(ankle);
 
-        // Any lower than this, and the heel or the ball would be in the ground.
-        let lowest = (level(under[0]) - heel.y).max(level(under[1]) - ball.y);
-        let mut height = lowest + sole.clearance();
+        // The foot comes down until some part of it is as near the ground as the clip has it.
+        let mut lowest = level(under[0]) - arch.y;
+        if let Some(hit) = ground(sole.heel)? {
+            lowest = lowest.max(level(hit).min(level(under[0])) - sole.heel.y);
+        }
+        let mut height = lowest.max(level(under[1]) - ball.y) + sole.clearance();
+        let mut coming = height;
         if let Some((old, dt)) = earlier {
             let velocity = (ankle - old.plane.point * LEVEL) / dt.max(1e-4);
-            let leading = if velocity.dot(ball - heel) > 0.0 { ball } else { heel };
+            let leading = if velocity.dot(ball - arch) > 0.0 { ball } else { arch };
             if let Some(ahead) = ground(towards(leading, leading + velocity * FORESIGHT, leg))? {
-                height += (level(ahead) - height).clamp(0.0, EAGERNESS * sole.clearance());
+                coming = coming.min(level(ahead));
+                height += (level(ahead) - height).max(0.0).min(EAGERNESS * sole.clearance());
             }
             let (was, most) = (old.plane.height_at(ankle), CLIMB * leg * dt);
             height = height.max(was - most).min(was + most).max(lowest);
@@ -113,11 +132,13 @@ impl Foothold {
             slide += overhang * -buried(pad, overhang, top, ground)?;
         }
         if let Some((old, dt)) = earlier {
-            // A planted foot keeps the room that it has made, rather than slip back.
-            let is_held = sole.clearance() < 0.005 * leg && slide.length() < old.slide.length();
+            // A planted foot keeps the room that it made for its heel, rather than slip as that lifts.
+            let is_held = is_planted
+                && (old.slide - slide).dot(ball - arch) > 0.0
+                && slide.dot(ball - arch) >= 0.0;
             slide = if is_held { old.slide } else { towards(old.slide, slide, CLIMB * leg * dt) };
         }
-        Ok(Self { plane, slide })
+        Ok((Self { plane, slide }, coming))
     }
 
     /// As a character sees it who has moved from one placement to another.

@@ -3,17 +3,14 @@
 use serde::{Deserialize, Serialize};
 use sinew_pose::{Error, Pose, Transform, Vec3};
 
-use super::foothold::{Foothold, LEVEL, Plane, Sole, towards};
+use super::foothold::{Foothold, LEVEL, Plane, towards};
 use super::{IkRig, Limb, check_placement, invalid};
-use crate::geometry::ramp;
 
 /// The time constants, in seconds, with which the pelvis follows a root that hops onto a step,
 /// sinks towards the lower foot, and rises again. Rising slowly keeps it from bobbing on a slope.
 const CATCHING_UP: f32 = 0.15;
 const SINKING: f32 = 0.06;
 const RISING: f32 = 0.5;
-/// Between these heights, in leg lengths, a foot stops pulling the pelvis down with it.
-const LIFTED: [f32; 2] = [0.05, 0.4];
 
 /// A ray for the game to cast at the ground, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +58,24 @@ impl Footing {
     }
 }
 
+/// A character's legs as they are animated, in model space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Legs {
+    /// The left and the right foot, as [`IkRig::limb`] gives them.
+    pub feet: [Transform; 2],
+    /// The top of each thigh.
+    pub hips: [Vec3; 2],
+}
+
+impl IkRig {
+    /// `place` gives a joint's transform, as in `|joint| pose.model_transform(joint)`.
+    pub fn legs(&self, place: impl Fn(usize) -> Transform) -> Legs {
+        let hip = |limb: Limb| place(self.limbs[limb as usize].0.joints()[0]).translation;
+        Legs { feet: Limb::FEET.map(|limb| self.limb(limb, &place)), hips: Limb::FEET.map(hip) }
+    }
+}
+
 /// The ground that one character has found under its feet. The default changes no pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Footholds {
@@ -74,14 +89,16 @@ pub struct Footholds {
 }
 
 impl Footholds {
-    /// Looks for the ground, `dt` seconds after the last time, with about five rays a foot. `feet` are as
-    /// animated, from [`IkRig::limb`]. Where a ray finds nothing the animated floor stands.
+    /// Looks for the ground under a character that stands at `placement`, `dt` seconds after the
+    /// last time, with about six rays a foot. Where a ray finds nothing the animated floor stands.
     /// A refusal changes nothing.
     pub fn update(
         &mut self,
         rig: &IkRig,
-        (placement, feet): (&Transform, [Transform; 2]),
-        (footing, dt): (Footing, f32),
+        placement: &Transform,
+        legs: &Legs,
+        footing: Footing,
+        dt: f32,
         mut cast: impl FnMut(Ray) -> Option<Hit>,
     ) -> Result<(), Error> {
         check_placement(placement)?;
@@ -103,12 +120,12 @@ impl Footholds {
         let came_from = placement.inverse_transform_point(self.placement.translation);
         let before =
             (self.weight > 0.0 && came_from.length() < 2.0 * rig.leg_length).then_some(&*self);
-        let mut next = Self { weight: weight.min(1.0), placement: *placement, ..Self::default() };
-        for (side, foot) in feet.iter().enumerate() {
+        let mut next = Self { weight: weight.min(1.0), placement: *placement, lift: reach, ..Self::default() };
+        for (side, foot) in legs.feet.iter().enumerate() {
             let earlier = before.map(|old| (old.feet[side].carried(&old.placement, placement), dt));
-            next.feet[side] = Foothold::find(rig, foot, earlier, &mut ground)?;
+            let (foothold, coming) = Foothold::find(rig, foot, earlier, &mut ground)?;
+            (next.feet[side], next.lift) = (foothold, next.lift.min(coming));
         }
-        next.lift = next.feet[0].plane.point.y.min(next.feet[1].plane.point.y);
         if let Some(before) = before {
             let left = |seconds: f32| libm::expf(-dt / seconds);
             let is_hop =
@@ -119,7 +136,19 @@ impl Footholds {
             let pace = if wanted < before.lift { SINKING } else { RISING };
             next.lift = wanted + (before.lift - wanted) * left(pace);
         }
+        next.stay_within_reach(rig, legs);
         next.validate().map(|()| *self = next)
+    }
+
+    /// Lowers the pelvis until neither leg is straighter than the clip has it, unless
+    /// that is well bent.
+    fn stay_within_reach(&mut self, rig: &IkRig, legs: &Legs) {
+        for ((foothold, foot), hip) in self.feet.iter().zip(&legs.feet).zip(legs.hips) {
+            let length = hip.distance(foot.translation).max(0.97 * rig.leg_length);
+            let span = hip - foothold.goal(rig, foot, 1.0).position;
+            let tallest = (length * length - (span * LEVEL).dot(span)).max(0.0).sqrt();
+            self.lift = self.lift.min(tallest - span.y - self.lag);
+        }
     }
 
     /// Whether it would change a pose.
@@ -146,26 +175,12 @@ impl Footholds {
         if !self.is_active() {
             return Ok(());
         }
-        let mut pelvis = (self.lag + self.lift) * self.weight;
         let goals = Limb::FEET.map(|limb| {
             let foot = rig.limb(limb, |joint| pose.model_transform(joint));
-            let goal = self.feet[limb as usize].goal(rig, &foot, self.weight);
-            let [hip, knee, _] = rig.limbs[limb as usize].0.joints();
-            let [hip, knee] = [hip, knee].map(|joint| pose.model_transform(joint).translation);
-            // No straighter than the clip has it, unless that is well bent.
-            let bones = hip.distance(knee) + knee.distance(foot.translation);
-            let (length, span) =
-                (hip.distance(foot.translation).max(0.97 * bones), hip - goal.position);
-            let tallest = (length * length - (span * LEVEL).dot(span)).max(0.0).sqrt();
-            let lifted =
-                ramp(Sole::new(rig, &foot).clearance() / rig.leg_length, LIFTED[0], LIFTED[1]);
-            (limb, goal, tallest - span.y, 1.0 - lifted)
+            (limb, self.feet[limb as usize].goal(rig, &foot, self.weight))
         });
-        for (.., highest, bearing) in goals {
-            pelvis -= (pelvis - highest).max(0.0) * bearing;
-        }
-        rig.move_body(pose, Vec3::Y * pelvis)?;
-        goals.iter().try_for_each(|(limb, goal, ..)| rig.reach(pose, *limb, goal))
+        rig.move_body(pose, Vec3::Y * ((self.lag + self.lift) * self.weight))?;
+        goals.iter().try_for_each(|(limb, goal)| rig.reach(pose, *limb, goal))
     }
 }
 

@@ -10,7 +10,7 @@ mod goals;
 use sinew_pose::ik::{Aim, Goal, TwoBone};
 use sinew_pose::{Error, Pose, Quat, Transform, Vec3};
 
-pub use self::footholds::{Footholds, Footing, Hit, Ray};
+pub use self::footholds::{Footholds, Footing, Hit, Legs, Ray};
 pub use self::goals::{Goals, Limb, LookAt};
 use crate::geometry::midpoint;
 use crate::{Avatar, Bone};

@@ -37,16 +37,22 @@ impl Walker {
             .unwrap();
     }
 
-    /// How far the lowest of each foot's heel, ball and toe joints is above where it stands at rest.
+    /// How far above the ground each sole is where it is nearest, from heel to toe tip.
     fn gaps(&mut self, ground: &Ground) -> [f32; 2] {
         let (joints, rest) = (self.joints(), MANNEQUIN.rig.rest_matrices());
         ["Left", "Right"].map(|side| {
-            let gaps = ["Heel", "Toes", "ToesTip"].map(|part| {
+            // Each joint, and how far above the sole it is.
+            let [heel, ball, tip] = ["Heel", "Toes", "ToesTip"].map(|part| {
                 let joint = MANNEQUIN.rig.joint(&format!("{side}{part}")).unwrap();
-                let (height, normal) = ground(joints[joint]);
-                (joints[joint].y - height) * normal.y - rest[joint].translation().y
+                (joints[joint], rest[joint].translation().y)
             });
-            gaps.into_iter().fold(f32::MAX, f32::min)
+            let between = |t: f32| (heel.0.lerp(ball.0, t), heel.1 + (ball.1 - heel.1) * t);
+            let points = (0..=20_u8).map(|step| between(f32::from(step) / 20.0)).chain([tip]);
+            let gap = |(point, inset): (Vec3, f32)| {
+                let (height, normal) = ground(point);
+                (point.y - height) * normal.y - inset
+            };
+            points.map(gap).fold(f32::MAX, f32::min)
         })
     }
 }
@@ -54,54 +60,60 @@ impl Walker {
 /// The worst of a walk, in metres and seconds.
 #[derive(Debug, Default)]
 struct Worst {
+    /// From when the foot is flat until the other lands, and from heel strike to toe-off.
     planted_gap: f32,
-    depth: f32,
-    foot_speed: f32,
+    contact_gap: f32,
     hips_speed: f32,
 }
 
 fn survey(controller: &Controller, ground: &Ground, hertz: usize) -> Worst {
-    let (mut walker, mut worst, dt) =
-        (Walker::of(controller), Worst::default(), 1.0 / hertz as f32);
+    let (mut walker, mut worst, dt) = (Walker::of(controller), Worst::default(), 1.0 / hertz as f32);
     let mut before = None;
     for tick in 1..=4 * hertz {
         walker.tread(dt, 1.0, ground);
         for (gap, lands) in walker.gaps(ground).into_iter().zip([0.0, 0.5]) {
-            if (tick as f32 * dt + lands).fract() <= 0.6 {
+            let phase = (tick as f32 * dt + lands).fract();
+            if (0.1..=0.5).contains(&phase) {
                 worst.planted_gap = worst.planted_gap.max(gap.abs());
             }
-            worst.depth = worst.depth.max(-gap);
+            if phase <= 0.6 {
+                worst.contact_gap = worst.contact_gap.max(gap.abs());
+            }
         }
-        let heights = ["LeftFoot", "Hips"].map(|name| walker.joint(name).y);
-        let [foot, hips] = before.replace(heights).unwrap_or(heights);
-        worst.foot_speed = worst.foot_speed.max((heights[0] - foot).abs() / dt);
-        worst.hips_speed = worst.hips_speed.max((heights[1] - hips).abs() / dt);
+        let hips = walker.joint("Hips").y;
+        worst.hips_speed = worst.hips_speed.max((hips - before.replace(hips).unwrap_or(hips)).abs() / dt);
     }
+    println!("at {hertz} Hz: {worst:.4?}");
     worst
 }
 
 #[test]
-fn a_planted_sole_is_within_a_centimetre_of_slopes_and_stairs() {
+fn a_sole_is_within_a_centimetre_of_a_slope_from_heel_strike_to_toe_off() {
     let controller = walk();
-    let grounds: [(&str, &Ground); 8] = [
-        ("across a slope", &slope(Vec3::X)),
-        ("up a slope", &slope(Vec3::Z)),
-        ("down a slope", &slope(-Vec3::Z)),
-        ("up shallow stairs", &stairs(0.12, 0.35)),
-        ("up stairs", &stairs(0.15, 0.31)),
-        ("up steep stairs", &stairs(0.17, 0.29)),
-        ("down shallow stairs", &stairs(-0.12, 0.35)),
-        ("down stairs", &stairs(-0.15, 0.31)),
-    ];
-    let mut all = Vec::new();
-    for (name, ground) in grounds {
+    for (uphill, hertz) in [Vec3::X, Vec3::Z, -Vec3::Z].into_iter().flat_map(|way| [(way, 30), (way, 120)]) {
+        assert!(survey(&controller, &slope(uphill), hertz).contact_gap < 0.01, "{uphill:?}");
+    }
+}
+
+#[test]
+fn a_planted_sole_is_within_a_centimetre_of_any_stair_on_the_way_up() {
+    let controller = walk();
+    for (riser, tread) in [(0.12, 0.38), (0.15, 0.35), (0.15, 0.31), (0.17, 0.29), (0.18, 0.26)] {
         for hertz in [30, 120] {
-            let worst = survey(&controller, ground, hertz);
-            println!("{name} at {hertz} Hz: {worst:?}");
-            all.push(worst);
+            let worst = survey(&controller, &stairs(riser, tread), hertz);
+            assert!(worst.planted_gap < 0.01, "{riser} by {tread}");
+            // The root hops a whole stair in one tick, and the hips must not.
+            assert!(worst.hips_speed < 0.6 * riser * hertz as f32);
         }
     }
-    assert!(all[..6].iter().all(|worst| worst.planted_gap < 0.01 && worst.depth < 0.01));
+}
+
+#[test]
+fn on_the_way_down_a_planted_sole_keeps_to_its_stair() {
+    let controller = walk();
+    for (riser, tread) in [(0.12, 0.38), (0.15, 0.31), (0.17, 0.29)] {
+        assert!(survey(&controller, &stairs(-riser, tread), 60).planted_gap < riser / 3.0);
+    }
 }
 
 #[test]

@@ -150,13 +150,13 @@ impl Animator {
         let (rig, graph) = (self.controller.ik_rig()?, self.controller.graph());
         let plan = step.scratch.forecast.plan.clear();
         plan::describe(graph, &self.layers, &self.voices, plan);
-        let feet = Limb::FEET.map(|limb| {
-            let blended = rig.limb(limb, |joint| plan.model_transform(&graph.library, joint));
-            self.planted(rig, limb, blended).unwrap_or(blended)
-        });
+        let mut legs = rig.legs(|joint| plan.model_transform(&graph.library, joint));
+        for (limb, foot) in Limb::FEET.into_iter().zip(&mut legs.feet) {
+            *foot = self.planted(rig, limb, *foot).unwrap_or(*foot);
+        }
         let placement = self.placement();
         let world = self.world.get_or_insert_with(|| World::new(graph));
-        Ok(world.footholds.update(rig, (&placement, feet), (footing, dt), cast)?)
+        Ok(world.footholds.update(rig, &placement, &legs, footing, dt, cast)?)
     }
 
     /// Whether `evaluate` would now do more than blend clips: solve a goal, foot IK or footholds.
