@@ -49,7 +49,7 @@ impl<'a> Runner<'a> {
                 return Err(refusal(format!("a run's {what} cannot be {number}"), remedy));
             }
         }
-        Ok(Self {
+        let mut runner = Self {
             script,
             animator: controller.spawn(),
             step: Step::new(),
@@ -61,7 +61,13 @@ impl<'a> Runner<'a> {
             position: [0.0; 3],
             yaw: 0.0,
             fired: Tally::new(),
-        })
+        };
+        if script.goals.places_feet() {
+            // A picture starts before the first tick, and should not find the character buried.
+            let weight = script.goals.apply((0, fps), &mut controller.spawn());
+            weight.and_then(|weight| runner.stand(0.0, weight)).map_err(foreign)?;
+        }
+        Ok(runner)
     }
 
     /// Carries out the steps that are due, then updates the animator unless the run is over, and

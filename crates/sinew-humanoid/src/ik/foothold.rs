@@ -108,10 +108,8 @@ impl Foothold {
         let level = |hit: Plane| Plane { gradient, ..hit }.height_at(ankle);
 
         // The foot comes down until some part of it is as near the ground as the clip has it.
-        let mut lowest = level(under[0]) - arch.y;
-        if let Some(hit) = ground(sole.heel)? {
-            lowest = lowest.max(level(hit).min(level(under[0])) - sole.heel.y);
-        }
+        let under_heel = level(ground(sole.heel)?.unwrap_or(floor(sole.heel))).min(level(under[0]));
+        let lowest = (level(under[0]) - arch.y).max(under_heel - sole.heel.y);
         let mut height = lowest.max(level(under[1]) - ball.y) + sole.clearance();
         let mut coming = height;
         if let Some((old, dt)) = earlier {

@@ -10,7 +10,7 @@ use super::{IkRig, Limb, check_placement, invalid};
 /// sinks towards the lower foot, and rises again. Rising slowly keeps it from bobbing on a slope.
 const CATCHING_UP: f32 = 0.15;
 const SINKING: f32 = 0.06;
-const RISING: f32 = 0.5;
+const RISING: f32 = 0.2;
 
 /// A ray for the game to cast at the ground, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +90,7 @@ pub struct Footholds {
 
 impl Footholds {
     /// Looks for the ground under a character that stands at `placement`, `dt` seconds after the
-    /// last time, with about six rays a foot. Where a ray finds nothing the animated floor stands.
+    /// last time, with six or more rays a foot. Where a ray finds nothing the animated floor stands.
     /// A refusal changes nothing.
     pub fn update(
         &mut self,
@@ -120,7 +120,8 @@ impl Footholds {
         let came_from = placement.inverse_transform_point(self.placement.translation);
         let before =
             (self.weight > 0.0 && came_from.length() < 2.0 * rig.leg_length).then_some(&*self);
-        let mut next = Self { weight: weight.min(1.0), placement: *placement, lift: reach, ..Self::default() };
+        let mut next =
+            Self { weight: weight.min(1.0), placement: *placement, lift: reach, ..Self::default() };
         for (side, foot) in legs.feet.iter().enumerate() {
             let earlier = before.map(|old| (old.feet[side].carried(&old.placement, placement), dt));
             let (foothold, coming) = Foothold::find(rig, foot, earlier, &mut ground)?;

@@ -67,7 +67,8 @@ struct Worst {
 }
 
 fn survey(controller: &Controller, ground: &Ground, hertz: usize) -> Worst {
-    let (mut walker, mut worst, dt) = (Walker::of(controller), Worst::default(), 1.0 / hertz as f32);
+    let (mut walker, mut worst, dt) =
+        (Walker::of(controller), Worst::default(), 1.0 / hertz as f32);
     let mut before = None;
     for tick in 1..=4 * hertz {
         walker.tread(dt, 1.0, ground);
@@ -81,7 +82,8 @@ fn survey(controller: &Controller, ground: &Ground, hertz: usize) -> Worst {
             }
         }
         let hips = walker.joint("Hips").y;
-        worst.hips_speed = worst.hips_speed.max((hips - before.replace(hips).unwrap_or(hips)).abs() / dt);
+        worst.hips_speed =
+            worst.hips_speed.max((hips - before.replace(hips).unwrap_or(hips)).abs() / dt);
     }
     println!("at {hertz} Hz: {worst:.4?}");
     worst
@@ -90,7 +92,9 @@ fn survey(controller: &Controller, ground: &Ground, hertz: usize) -> Worst {
 #[test]
 fn a_sole_is_within_a_centimetre_of_a_slope_from_heel_strike_to_toe_off() {
     let controller = walk();
-    for (uphill, hertz) in [Vec3::X, Vec3::Z, -Vec3::Z].into_iter().flat_map(|way| [(way, 30), (way, 120)]) {
+    for (uphill, hertz) in
+        [Vec3::X, Vec3::Z, -Vec3::Z].into_iter().flat_map(|way| [(way, 30), (way, 120)])
+    {
         assert!(survey(&controller, &slope(uphill), hertz).contact_gap < 0.01, "{uphill:?}");
     }
 }
@@ -109,10 +113,10 @@ fn a_planted_sole_is_within_a_centimetre_of_any_stair_on_the_way_up() {
 }
 
 #[test]
-fn on_the_way_down_a_planted_sole_keeps_to_its_stair() {
+fn on_the_way_down_a_planted_sole_is_within_three_centimetres() {
     let controller = walk();
     for (riser, tread) in [(0.12, 0.38), (0.15, 0.31), (0.17, 0.29)] {
-        assert!(survey(&controller, &stairs(-riser, tread), 60).planted_gap < riser / 3.0);
+        assert!(survey(&controller, &stairs(-riser, tread), 60).planted_gap < 0.03);
     }
 }
 

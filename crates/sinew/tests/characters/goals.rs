@@ -337,15 +337,27 @@ fn a_players_pose_takes_the_same_goals() {
 #[ignore = "needs the corpus: set SINEW_CORPUS"]
 fn real_rigs_meet_their_goals_and_stand_on_a_step() {
     let corpus = std::env::var("SINEW_CORPUS").expect("SINEW_CORPUS is set");
-    for file in FILES {
+    for file in [
+        "gltf/modular/Farmer.glb",
+        "gltf/kaykit/Knight.glb",
+        "fbx/biped/Male_Adult_04.fbx",
+        "vrm/Godette_vrm_v4.vrm",
+    ] {
         let model = sinew::load_model(format!("{corpus}/{file}")).unwrap();
         let (mut walker, leg) = (Walker::new(&model, WALK), avatar(&model).leg_length());
-        let (base, rig) = (walker.layer("Base"), walker.animator.controller().ik_rig().unwrap().clone());
+        let (base, rig) =
+            (walker.layer("Base"), walker.animator.controller().ik_rig().unwrap().clone());
         let (animated, limb) = (walker.ticks(9, DT).joints(), Limb::LeftHand);
-        let goal = animated[rig.joint(limb)].lerp(bone(&model, &mut walker, Bone::LeftUpperArm), 0.3);
+        let goal =
+            animated[rig.joint(limb)].lerp(bone(&model, &mut walker, Bone::LeftUpperArm), 0.3);
+        walker.animator.set_placement(walker.place).unwrap();
         walker.animator.set_goal(base, limb, Goal::at(goal)).unwrap();
         let step = |Ray { origin, .. }| {
-            let y = if origin.dot(animated[rig.joint(Limb::LeftFoot)] * Vec3::X) > 0.0 { 0.2 } else { -0.02 };
+            let y = if origin.dot(animated[rig.joint(Limb::LeftFoot)] * Vec3::X) > 0.0 {
+                0.2
+            } else {
+                -0.02
+            };
             Some(Hit { point: Vec3 { y: y * leg, ..origin }, normal: Vec3::Y })
         };
         walker.animator.place_feet(DT, &mut walker.step, Footing::default(), step).unwrap();
