@@ -177,23 +177,23 @@ impl Animator {
     /// Computes the pose that the last `advance` decided on, and says whether it did: a culled
     /// animator leaves `pose` alone. Skipping it changes no state, event, curve or root motion.
     pub fn evaluate(&mut self, pose: &mut Pose) -> bool {
-        let is_posed = self.blend(pose);
-        if is_posed && self.needs_ik() {
+        let needs_ik = self.needs_ik();
+        let is_posed = self.blend(pose, needs_ik);
+        if is_posed && needs_ik {
             self.solve(pose, &mut |_, _| ());
         }
         is_posed
     }
 
     #[inline]
-    fn blend(&mut self, pose: &mut Pose) -> bool {
+    fn blend(&mut self, pose: &mut Pose, is_whole: bool) -> bool {
         if self.is_culled() {
             return false;
         }
-        let needs_ik = self.needs_ik();
         let Self { controller, layers, voices, history, clock, .. } = self;
         let graph = controller.graph();
         pose.evaluate_with(&graph.library, history, |plan| {
-            plan::describe(graph, layers, voices, plan.set_clock(*clock).set_whole(needs_ik))
+            plan::describe(graph, layers, voices, plan.set_clock(*clock).set_whole(is_whole))
         });
         true
     }

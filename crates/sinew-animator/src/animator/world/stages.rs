@@ -24,7 +24,8 @@ impl Animator {
         pose: &mut Pose,
         mut adjust: impl FnMut(Stage, &mut Pose),
     ) -> bool {
-        let is_posed = self.blend(pose);
+        // `adjust` may read any joint, or set a goal that does.
+        let is_posed = self.blend(pose, true);
         if is_posed {
             adjust(Stage::Blended, pose);
             self.solve(pose, &mut adjust);
