@@ -1,4 +1,4 @@
-// One character that runs, waves, jumps and is rolled back, beside a crowd. It prints the events
+// One character that runs, waves, reaches, jumps and is rolled back, beside a crowd. It prints the events
 // and a hash of every number, as tour.rs does through the Rust API and tour.mjs in WebAssembly.
 //
 //   tour CONTROLLER
@@ -52,6 +52,13 @@ static void print_events(const SinewStep *step, size_t count, int tick) {
     }
 }
 
+static void reach_and_look(SinewAnimator *animator, SinewLayerId layer) {
+    SinewGoal goal = {.size = sizeof goal, .position = {0.25F, 1.25F, 0.25F}, .position_weight = 1};
+    SinewLookAt look = {.size = sizeof look, .position = {2, 2, 1}, .weight = 1, .body = 0.25F, .head = 1};
+    check(sinew_animator_set_goal(animator, layer, SINEW_PART_LEFT_HAND, &goal));
+    check(sinew_animator_set_look_at(animator, layer, &look));
+}
+
 static SinewCrowd *crowd_at_many_speeds(const SinewCharacter *hero, SinewFloatId speed) {
     SinewCrowd *crowd = NULL;
     check(sinew_crowd_new(hero, MEMBERS, &crowd));
@@ -72,9 +79,11 @@ int main(int argc, char **argv) {
     SinewFloatId speed;
     SinewTriggerId wave;
     SinewStateId jump;
+    SinewLayerId base;
     check(sinew_find_float(hero, "speed", &speed));
     check(sinew_find_trigger(hero, "wave", &wave));
     check(sinew_find_state(hero, "Jump", &jump));
+    check(sinew_find_layer(hero, "Base", &base));
 
     SinewAnimator *animator = NULL;
     SinewStep *step = NULL;
@@ -96,6 +105,8 @@ int main(int argc, char **argv) {
             check(sinew_animator_set_float(animator, speed, 3.0F));
         } else if (tick == 40) {
             check(sinew_animator_trigger(animator, wave));
+        } else if (tick == 70) {
+            reach_and_look(animator, base);
         } else if (tick == 120) {
             check(sinew_animator_cross_fade(animator, jump, 0.25F));
         } else if (tick == 125) {

@@ -17,6 +17,9 @@ const CHARACTER_INFO = { size: 20, jointCount: 4, morphCount: 8 };
 const STEP_INFO = { size: 28, eventCount: 4, rootMotion: 8 };
 const EVENT = { size: 72, name: 4, stringValue: 12 };
 const CROWD_INFO = { size: 20, matrices: 12, matrixCount: 16 };
+const GOAL = { size: 56 };
+const LOOK_AT = { size: 36 };
+const PART_LEFT_HAND = 2;
 const MATRIX_SIZE = 48;
 const TRANSFORM_SIZE = 40;
 
@@ -53,9 +56,18 @@ function send(data) {
 
 /** @type {(value: string) => number} */
 const string = (value) => send(new TextEncoder().encode(`${value}\0`));
-/** @type {(struct: { size: number }) => number} */
-const sized = ({ size }) => send(new Uint32Array(size / 4).fill(size, 0, 1));
 const out = sinew.sinew_alloc(8);
+
+/**
+ * Makes a struct that starts with its size.
+ * @param {{ size: number }} struct
+ * @param {number[]} floats The fields that follow; the rest are zeros.
+ */
+function sized({ size }, floats = []) {
+  const words = new Uint32Array(size / 4).fill(size, 0, 1);
+  new Float32Array(words.buffer).set(floats, 1);
+  return send(words);
+}
 
 /**
  * Calls a function whose last argument receives a pointer.
@@ -90,13 +102,20 @@ for (let member = 0; member < 11; member++) {
   call('animator_set_float', make('crowd_animator', crowd, member), speed, member * 0.375);
 }
 
-const [rig, happened, event, everyone] = [CHARACTER_INFO, STEP_INFO, EVENT, CROWD_INFO].map(sized);
+const [rig, happened] = [sized(CHARACTER_INFO), sized(STEP_INFO)];
+const [event, everyone] = [sized(EVENT), sized(CROWD_INFO)];
 call('character_info', hero, rig);
 const jointCount = word(rig + CHARACTER_INFO.jointCount);
 const morphCount = word(rig + CHARACTER_INFO.morphCount);
 const matrices = sinew.sinew_alloc(jointCount * MATRIX_SIZE);
 const morphs = sinew.sinew_alloc(morphCount * 4);
 const body = send(new Float32Array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1]));
+
+function reachAndLook() {
+  const base = find('layer', 'Base');
+  call('animator_set_goal', animator, base, PART_LEFT_HAND, sized(GOAL, [0.25, 1.25, 0.25, 1]));
+  call('animator_set_look_at', animator, base, sized(LOOK_AT, [2, 2, 1, 1, 0.25, 1]));
+}
 
 /** A first call with no room finds the length. */
 function save() {
@@ -118,6 +137,7 @@ let sum = 2166136261;
 for (let tick = 1; tick <= 300; tick++) {
   if (tick === 10) call('animator_set_float', animator, speed, 3);
   if (tick === 40) call('animator_trigger', animator, wave);
+  if (tick === 70) reachAndLook();
   if (tick === 120) call('animator_cross_fade', animator, jump, 0.25);
   if (tick === 125) saved = save();
   if (tick === 200) call('animator_restore', animator, ...saved);

@@ -3,6 +3,7 @@
 //! `tour CONTROLLER [COOKED]` also cooks the controller, if given a path for that.
 
 use sinew::assets::cooked::{self, Contents};
+use sinew::ik::{Goal, Limb, LookAt};
 use sinew::{Affine, Crowd, Pose, Step, Transform};
 
 const DT: f32 = 1.0 / 60.0;
@@ -26,6 +27,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         match tick {
             10 => animator.set(speed, 3.0)?,
             40 => animator.trigger(wave)?,
+            70 => {
+                let (base, look) = (hero.layer("Base")?, LookAt::new([2.0, 2.0, 1.0].into()));
+                animator.set_goal(base, Limb::LeftHand, Goal::at([0.25, 1.25, 0.25].into()))?;
+                animator.set_look_at(base, look.shared(0.25, 1.0, 0.0).clamped(0.0))?;
+            }
             120 => animator.cross_fade(jump, 0.25)?,
             125 => saved = animator.snapshot(),
             200 => animator.restore(&saved)?,

@@ -44,18 +44,24 @@ pub(crate) fn create<T>(
     Ok(())
 }
 
-/// Fills the struct called `out`, whose first field the caller has set to its size. Each struct
-/// has had one size so far; one that grows must go on accepting the earlier ones.
+/// Fills the struct called `out`, which starts with its size.
 pub(crate) unsafe fn fill<T>(out: *mut T, value: T) -> Outcome {
+    // SAFETY: it is written only if the caller's struct is as large as ours.
+    unsafe { check_size(out, "out").map(|()| out.write(value)) }
+}
+
+/// Reads a struct that starts with its size.
+pub(crate) unsafe fn take<T: Copy>(given: *const T, name: &str) -> Outcome<T> {
+    // SAFETY: it is read only if the caller's struct is as large as ours.
+    unsafe { check_size(given, name).map(|()| given.read()) }
+}
+
+/// Each struct has had one size so far. One that grows must go on accepting the earlier ones.
+unsafe fn check_size<T>(pointer: *const T, name: &str) -> Outcome {
     // SAFETY: a pointer that is not null is to a struct that starts with its size.
-    let size = *given(unsafe { out.cast::<usize>().as_ref() }, "out")?;
-    if size != size_of::<T>() {
-        let message = format!("`size` is {size}, not {}; set it to the sizeof", size_of::<T>());
-        return Err(SinewStatus::WrongSize.because(message));
-    }
-    // SAFETY: the caller's struct is as large as ours.
-    unsafe { out.write(value) };
-    Ok(())
+    let (size, ours) = (*given(unsafe { pointer.cast::<usize>().as_ref() }, name)?, size_of::<T>());
+    let message = || format!("the `size` of `{name}` is {size}, not {ours}; set it to the sizeof");
+    if size == ours { Ok(()) } else { Err(SinewStatus::WrongSize.because(message())) }
 }
 
 pub(crate) unsafe fn string<'a>(text: *const c_char, name: &str) -> Outcome<&'a str> {

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sinew::animator::Error;
+use sinew::ik::MatchError;
 
 /// How a call went. Later versions may add failures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub enum SinewStatus {
     WrongSize = 2,
     /// An index is past the end, or a count past a limit.
     OutOfRange = 3,
-    /// A number is not finite, a constant is unknown, or a string is not UTF-8.
+    /// A number is not usable, a constant is unknown, or a string is not UTF-8.
     InvalidValue = 4,
     /// Nothing has that name.
     UnknownName = 5,
@@ -47,7 +48,11 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::UnknownName(_) => SinewStatus::UnknownName,
-            Error::NotFinite(_) => SinewStatus::InvalidValue,
+            Error::NotFinite(_)
+            | Error::Ik(sinew::pose::Error::Invalid { .. })
+            | Error::Match(MatchError::BadTarget | MatchError::BadWeight | MatchError::BadWindow) => {
+                SinewStatus::InvalidValue
+            }
             Error::WrongType { .. } | Error::ForeignHandle(_) | Error::WrongRig => {
                 SinewStatus::Mismatch
             }

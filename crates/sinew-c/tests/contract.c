@@ -225,6 +225,82 @@ static void a_copy_rolls_back_a_fade_and_culling_stops_time(void) {
     sinew_animator_free(saved);
 }
 
+static bool raised_floor(void *height, const SinewRay *ray, SinewHit *hit) {
+    *hit = (SinewHit){{ray->origin[0], *(float *)height, ray->origin[2]}, {0, 1, 0}};
+    return true;
+}
+
+// Where a joint is in the world, for a character at `body` that has not turned.
+static void locate(SinewAnimator *who, const char *name, const SinewTransform *body, float out[3]) {
+    SinewMatrix matrices[JOINTS];
+    size_t joint = 0;
+    OK(sinew_find_joint(hero, name, &joint));
+    OK(sinew_animator_evaluate(who, pose));
+    OK(sinew_pose_model_matrices(pose, matrices, JOINTS));
+    for (int axis = 0; axis < 3; axis++) {
+        out[axis] = body->translation[axis] + matrices[joint].rows[axis][3];
+    }
+}
+
+static bool within_a_millimetre(const float a[3], const float b[3]) {
+    return fabsf(a[0] - b[0]) + fabsf(a[1] - b[1]) + fabsf(a[2] - b[2]) < 1e-3F;
+}
+
+static void goals_are_met_and_feet_find_the_ground(void) {
+    SinewAnimator *who = NULL;
+    SinewTransform body = {{5, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    SinewGoal goal = {.size = sizeof goal, .position = {4.7F, 1.3F, 0.3F}, .position_weight = 1};
+    SinewFooting footing = {.size = sizeof footing, .weight = 1};
+    SinewLayerId arm = {0};
+    float height = 0.125F, found[3], before[3];
+    OK(sinew_animator_new(hero, &who));
+    OK(sinew_animator_set_placement(who, &body));
+    OK(sinew_animator_set_goal(who, base, SINEW_PART_RIGHT_HAND, &goal));
+    locate(who, "RightHand", &body, found);
+    EXPECT(within_a_millimetre(found, goal.position));
+
+    locate(who, "LeftFoot", &body, before);
+    OK(sinew_animator_place_feet(who, 1, step, &footing, raised_floor, &height));
+    locate(who, "LeftFoot", &body, found);
+    before[1] += height;
+    EXPECT(within_a_millimetre(found, before));
+
+    OK(sinew_find_layer(hero, "Arm", &arm));
+    FAILS(REFUSED, "ik_pass", sinew_animator_set_goal(who, arm, SINEW_PART_LEFT_HAND, &goal));
+    FAILS(INVALID_VALUE, "SINEW_PART_", sinew_animator_set_goal(who, base, SINEW_PART_ROOT, &goal));
+    FAILS(NULL, "`cast`", sinew_animator_place_feet(who, 1, step, &footing, NULL, NULL));
+    FAILS(NULL, "`look_at`", sinew_animator_set_look_at(who, base, NULL));
+    goal.position[0] = NAN;
+    FAILS(INVALID_VALUE, "finite", sinew_animator_set_goal(who, base, SINEW_PART_LEFT_HAND, &goal));
+    goal.size = 0;
+    FAILS(WRONG_SIZE, "`goal`", sinew_animator_set_goal(who, base, SINEW_PART_LEFT_HAND, &goal));
+    sinew_animator_free(who);
+}
+
+static void a_jump_lands_on_its_target(void) {
+    SinewAnimator *who = NULL;
+    SinewTransform body = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    SinewStepInfo happened = {.size = sizeof happened};
+    SinewTarget ledge = {.size = sizeof ledge, .part = SINEW_PART_LEFT_FOOT, .position = {0.1F, 0.6F, 1}, .position_weights = {1, 1, 1}, .start = 0.25F, .end = 0.75F};
+    bool is_matching = false;
+    float found[3];
+    OK(sinew_animator_new(hero, &who));
+    OK(sinew_animator_play(who, jump));
+    OK(sinew_animator_advance(who, 0.1F, step));
+    OK(sinew_animator_match_target(who, base, &body, &ledge));
+    FAILS(REFUSED, "already", sinew_animator_match_target(who, base, &body, &ledge));
+    OK(sinew_animator_interrupt_match(who, false));
+    OK(sinew_animator_match_target(who, base, &body, &ledge));
+    OK(sinew_animator_is_matching_target(who, &is_matching));
+    EXPECT(is_matching);
+    OK(sinew_animator_advance(who, 1.1F, step));
+    OK(sinew_step_info(step, &happened));
+    OK(sinew_root_motion_apply(&happened.root_motion, &body));
+    locate(who, "LeftFoot", &body, found);
+    EXPECT(within_a_millimetre(found, ledge.position));
+    sinew_animator_free(who);
+}
+
 typedef struct Job {
     SinewTask task;
     void *context;
@@ -303,6 +379,8 @@ int main(void) {
     the_rig_and_the_pose_are_described();
     every_kind_of_parameter_and_event_passes_through();
     a_copy_rolls_back_a_fade_and_culling_stops_time();
+    goals_are_met_and_feet_find_the_ground();
+    a_jump_lands_on_its_target();
     a_crowd_is_the_same_however_it_is_scheduled(MAX_THREADS);
     a_crowd_is_the_same_however_it_is_scheduled(1);
 
