@@ -50,9 +50,11 @@ fn comparable(name: &str) -> String {
 }
 
 /// Edit similarity, with a bonus where one name holds the other: `Spine` in `mixamorig:Spine`.
+/// A slip of a letter or so beats that: `HandSockt` is `HandSocket`, not `Hand`.
 fn similarity(a: &str, b: &str) -> f64 {
     let nested = a.len().min(b.len()) >= 3 && (a.contains(b) || b.contains(a));
-    strsim::normalized_damerau_levenshtein(a, b) + if nested { 0.4 } else { 0.0 }
+    let edit = strsim::normalized_damerau_levenshtein(a, b);
+    edit + if nested || edit > 0.85 { 0.4 } else { 0.0 }
 }
 
 impl fmt::Display for UnknownName {
@@ -69,8 +71,18 @@ mod tests {
 
     #[test]
     fn suggests_across_typos_case_and_namespaces() {
-        let names = ["mixamorig:Hips", "mixamorig:Spine", "speed", "Walking_A", "Wave"];
-        for (given, meant) in [("sped", 2), ("Spine", 1), ("walk", 3), ("WAVE", 4)] {
+        let names = [
+            "mixamorig:Hips",
+            "mixamorig:Spine",
+            "speed",
+            "Walking_A",
+            "Wave",
+            "LeftHand",
+            "LeftHandSocket",
+        ];
+        for (given, meant) in
+            [("sped", 2), ("Spine", 1), ("walk", 3), ("WAVE", 4), ("LeftHandSockt", 6)]
+        {
             let unknown = UnknownName::new("clip", given, names);
             assert_eq!(unknown.nearest.as_deref(), Some(names[meant]));
         }
