@@ -11,7 +11,13 @@ use super::desc::{ScriptDesc, StepDesc};
 use super::ticks_in;
 use crate::controller::{Files, add_unreadable, split_from};
 use crate::resolver::normalize;
-use crate::{ImportSettings, Imported};
+use crate::{ImportSettings, Imported, Problem, Report, WarningKind};
+
+/// The most garments and props in a script; a prop counts again for each place that it is put.
+const MAX_PIECES: usize = 1024;
+
+/// The most slots times steps that dress, which then take 64 MiB.
+const MAX_ENTRIES: usize = 1 << 22;
 
 /// A prop, and where it goes.
 #[derive(Debug, PartialEq, Deserialize)]
@@ -37,6 +43,8 @@ pub(super) struct Dressing {
     outfits: Vec<(f64, Outfit)>,
     /// The models that were read, from the script's folder.
     pub files: Vec<String>,
+    /// What was repaired or left out in them.
+    pub warnings: Report,
 }
 
 impl Dressing {
@@ -50,7 +58,10 @@ impl Dressing {
         let at = |index: usize| Location::of("steps").at(index);
         let mut steps: Vec<_> = desc.steps.iter().enumerate().filter(|(_, s)| dresses(s)).collect();
         steps.sort_by(|(_, a), (_, b)| a.at.total_cmp(&b.at));
-        let Some(&(first, _)) = steps.first() else { return Self::default() };
+        let Some(&(first, _)) = steps.first() else {
+            check_imports(desc, &[], found);
+            return Self::default();
+        };
         let Some((model, bare)) = model.and_then(|model| Some((model, Outfit::new(model).ok()?)))
         else {
             let remedy = "read the script for a character, not for its controller alone";
@@ -58,6 +69,11 @@ impl Dressing {
             return Self::default();
         };
         let mut outfit = desc.slots.iter().fold(bare, |outfit, slot| outfit.with_slot(slot));
+        if outfit.slots().len().saturating_mul(steps.len()) > MAX_ENTRIES {
+            let message = format!("slots times steps that dress come to over {MAX_ENTRIES}");
+            found.error("limit", &at(first), message, "split the script");
+            return Self::default();
+        }
         let mut outfits = vec![(0.0, outfit.clone())];
         let (sources, pieces) = Default::default();
         let mut dresser = Dresser { desc, model, files, found, sources, pieces };
@@ -65,8 +81,12 @@ impl Dressing {
             dresser.step(step, &at(index), &mut outfit);
             outfits.push((step.at, outfit.clone()));
         }
-        dresser.check_imports();
-        Self { outfits, files: dresser.sources.into_keys().collect() }
+        let warnings = dresser.sources.values().flatten().flat_map(|source| &source.warnings);
+        let warnings = warnings.filter(|warning| warning.kind != WarningKind::LateStart);
+        let warnings = warnings.map(Problem::from).collect();
+        let files: Vec<String> = dresser.sources.into_keys().collect();
+        check_imports(desc, &files, found);
+        Self { outfits, files, warnings }
     }
 
     /// What shows after so many updates. Before the first, that is what the first will show.
@@ -79,6 +99,14 @@ impl Dressing {
 fn dresses(step: &StepDesc) -> bool {
     let lists = [&step.take_off, &step.hide, &step.show];
     !(step.wear.is_empty() && step.attach.is_empty() && lists.iter().all(|list| list.is_empty()))
+}
+
+fn check_imports(desc: &ScriptDesc, files: &[String], found: &mut Diagnostics) {
+    for file in desc.import.keys().filter(|file| !files.contains(&normalize(file))) {
+        let (at, unknown) =
+            (Location::of("import").at(file), UnknownName::new("file", file, files));
+        found.error("unused-import", &at, "no step uses this file", unknown.remedy());
+    }
 }
 
 /// What a piece is made from: a garment's `from`, or a prop's whole table.
@@ -129,6 +157,11 @@ impl<'a> Dresser<'a> {
         if let Some((_, piece)) = self.pieces.iter().find(|(other, _)| *other == recipe) {
             return Some(piece.clone());
         }
+        if self.pieces.len() == MAX_PIECES {
+            let message = format!("a script has at most {MAX_PIECES} garments and props");
+            self.found.error("limit", at, message, "split the script");
+            return None;
+        }
         let (from, prop) = recipe;
         let socket = prop.map(|prop| self.socket(prop, at));
         let at = if prop.is_some() { at.at("from") } else { at.clone() };
@@ -167,16 +200,6 @@ impl<'a> Dresser<'a> {
             let source = self.files.model(path, &settings);
             let source = source.map_err(|error| add_unreadable(self.found, at, error));
             self.sources.insert(path.to_owned(), source.ok());
-        }
-    }
-
-    fn check_imports(&mut self) {
-        for file in self.desc.import.keys() {
-            if !self.sources.contains_key(&normalize(file)) {
-                let unknown = UnknownName::new("file", file, self.sources.keys());
-                let (at, message) = (Location::of("import").at(file), "no step uses this file");
-                self.found.error("unused-import", &at, message, unknown.remedy());
-            }
         }
     }
 

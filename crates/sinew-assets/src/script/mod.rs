@@ -141,6 +141,11 @@ impl Script {
         &self.ground
     }
 
+    /// What was repaired or left out in those files.
+    pub fn warnings(&self) -> &Report {
+        &self.dressing.warnings
+    }
+
     /// How long a run lasts unless it is told: until 2 s after the last step, or 5 s with none.
     pub fn seconds(&self) -> f64 {
         self.steps.last().map_or(5.0, |last| (last.seconds + 2.0).min(Self::MAX_SECONDS))

@@ -54,7 +54,10 @@ impl Check {
             Ok(character) => character,
             Err(report) => return report,
         };
-        let in_script = self.script.iter().filter_map(|path| Script::load(path, &character).err());
+        let in_script = self.script.iter().map(|path| {
+            Script::load(path, &character)
+                .map_or_else(|errors| errors, |script| script.warnings().clone())
+        });
         character.warnings().iter().cloned().chain(in_script.flatten()).collect()
     }
 }

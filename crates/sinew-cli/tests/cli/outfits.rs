@@ -95,7 +95,7 @@ steps = [
   { at = 1, wear = { Body = 'gaer.glb#Cape' } },
   { at = 1, wear = { Body = 'brute.glb#body' } },
   { at = 1, wear = { weapon = 'gear.glb#Sword' } },
-  { at = 1, attach.weapon = { from = 'gear.glb#Sword', joint = 'RightHnadSocket' } },
+  { at = 1, attach.weapon = { from = 'gear.glb#Sword', joint = 'RightHandSockt' } },
   { at = 1, attach.weapon = { from = 'gear.glb#Sword', joint = 'Head', scale = nan } },
 ]";
     project.write("test.toml", script);
@@ -117,6 +117,20 @@ steps = [
     for (error, (line, words)) in errors.iter().zip(expected) {
         assert!(error["line"] == line && error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_garments_file_is_read_with_its_settings_and_its_repairs_are_reported() {
+    let project = Project::new();
+    let arm = include_bytes!("../../../sinew-assets/tests/fixtures/arm.gltf");
+    project.write("arm.gltf", arm);
+    let attach = "steps = [{ at = 0, attach.Body = { from = 'arm.gltf', joint = 'Head' } }]";
+    project.write("test.toml", attach);
+    // Its texture was left behind.
+    let ran = project.ok("run mannequin.toml --script test.toml --seconds 0");
+    assert!(ran.err.contains("sleeve.png"), "{}", ran.err);
+    project.write("test.toml", format!("import.'arm.gltf'.meshes = false\n{attach}"));
+    project.refuses("run mannequin.toml --script test.toml", 1, &["no meshes"]);
 }
 
 #[test]

@@ -84,6 +84,7 @@ impl Run {
             load_controller(&self.controller, self.model.as_deref(), self.import.settings())?;
         let script = self.script.as_ref().map(|path| Script::load(path, &character));
         let script = script.transpose()?.unwrap_or_default();
+        console::report(script.warnings());
         for out in trace_file.into_iter().chain(out_file) {
             let named = character.files().iter().map(|file| folder_of(&self.controller).join(file));
             let worn = self
