@@ -1,5 +1,6 @@
-// One character that runs, waves, reaches, jumps and is rolled back, beside a crowd. It prints the events
-// and a hash of every number, as tour.rs does through the Rust API and tour.mjs in WebAssembly.
+// One character that runs, waves, reaches, jumps and is rolled back, beside a crowd. It prints the
+// events and a hash of every number, as tour.rs does through the Rust API and tour.mjs in
+// WebAssembly.
 //
 //   tour CONTROLLER
 
@@ -54,7 +55,8 @@ static void print_events(const SinewStep *step, size_t count, int tick) {
 
 static void reach_and_look(SinewAnimator *animator, SinewLayerId layer) {
     SinewGoal goal = {.size = sizeof goal, .position = {0.25F, 1.25F, 0.25F}, .position_weight = 1};
-    SinewLookAt look = {.size = sizeof look, .position = {2, 2, 1}, .weight = 1, .body = 0.25F, .head = 1};
+    SinewLookAt look = {
+        .size = sizeof look, .position = {2, 2, 1}, .weight = 1, .body = 0.25F, .head = 1};
     check(sinew_animator_set_goal(animator, layer, SINEW_PART_LEFT_HAND, &goal));
     check(sinew_animator_set_look_at(animator, layer, &look));
 }

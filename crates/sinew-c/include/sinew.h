@@ -35,7 +35,7 @@ enum SinewStatus
   SINEW_STATUS_WRONG_SIZE = 2,
   // An index is past the end, or a count past a limit.
   SINEW_STATUS_OUT_OF_RANGE = 3,
-  // A number is not finite, a constant is unknown, or a string is not UTF-8.
+  // A number is not usable, a constant is unknown, or a string is not UTF-8.
   SINEW_STATUS_INVALID_VALUE = 4,
   // Nothing has that name.
   SINEW_STATUS_UNKNOWN_NAME = 5,
@@ -270,6 +270,101 @@ typedef struct SinewEvent {
   float weight;
 } SinewEvent;
 
+// A part of a character: one of the `SINEW_PART_` constants.
+typedef uint32_t SinewPart;
+
+// Where a hand or foot should be, in the world. Weights run from 0 to 1; all zeros ask for nothing.
+typedef struct SinewGoal {
+  // Set this to `sizeof(SinewGoal)`.
+  size_t size;
+  // Of the wrist or ankle.
+  float position[3];
+  // How much of the way it goes.
+  float position_weight;
+  // A quaternion, which may be left as zeros if it has no weight.
+  float rotation[4];
+  // At 0 the hand or foot keeps its animated rotation within its parent.
+  float rotation_weight;
+  // A point for the elbow or knee to face.
+  float hint[3];
+  // How much the hint counts.
+  float hint_weight;
+} SinewGoal;
+
+// A point in the world to look at. Each other number runs from 0 to 1; all zeros ask for nothing.
+typedef struct SinewLookAt {
+  // Set this to `sizeof(SinewLookAt)`.
+  size_t size;
+  // The point.
+  float position[3];
+  // Multiplies the three below.
+  float weight;
+  // How much of the turn the spine makes.
+  float body;
+  // How much of what is left the neck and head make.
+  float head;
+  // How much of what is left then the eyes make.
+  float eyes;
+  // How near the gaze stays to the animation: 0 is free, and 0.5 allows 90 degrees each way.
+  float clamp;
+} SinewLookAt;
+
+// How feet are fitted to the ground.
+typedef struct SinewFooting {
+  // Set this to `sizeof(SinewFooting)`.
+  size_t size;
+  // From 0, as animated, to 1. Fade it out while the character is in the air.
+  float weight;
+  // How far above and below the ground is looked for, in leg lengths; 0 for the default.
+  float reach;
+  // The furthest that a foot tilts, in radians; 0 for the default.
+  float max_tilt;
+} SinewFooting;
+
+// A ray to cast at the ground, in the world.
+typedef struct SinewRay {
+  // Where it starts.
+  float origin[3];
+  // Of unit length.
+  float direction[3];
+  // How far it goes.
+  float length;
+} SinewRay;
+
+// Where a ray met the ground, in the world.
+typedef struct SinewHit {
+  // The point that it met.
+  float point[3];
+  // The ground's normal there.
+  float normal[3];
+} SinewHit;
+
+// Your physics. It fills `hit` and returns true, or returns false if the ray meets nothing.
+// It must not throw, nor use the animator or the step.
+typedef bool (*SinewRayCast)(void *user, const struct SinewRay *ray, struct SinewHit *hit);
+
+// A place in the world for a part of the character to reach, by bending the root motion.
+typedef struct SinewTarget {
+  // Set this to `sizeof(SinewTarget)`.
+  size_t size;
+  // For `SINEW_PART_JOINT`, its index.
+  size_t joint;
+  // What is to get there.
+  SinewPart part;
+  // Where.
+  float position[3];
+  // How much of the error is made up along each of the character's own axes, from 0 to 1.
+  float position_weights[3];
+  // A quaternion whose heading is met, which may be left as zeros if it has no weight.
+  float rotation[4];
+  // How much of the turn is made, from 0 to 1.
+  float rotation_weight;
+  // The normalised time at which the root starts to leave the clip's path.
+  float start;
+  // The normalised time at which the part is there.
+  float end;
+} SinewTarget;
+
 // A handle to a float parameter.
 typedef struct SinewFloatId {
   // Equal for equal handles.
@@ -320,6 +415,27 @@ typedef struct SinewStepInfo {
 
 // Everything: time stands still.
 #define SINEW_CULL_EVERYTHING 2
+
+// A humanoid's left ankle.
+#define SINEW_PART_LEFT_FOOT 0
+
+// A humanoid's right ankle.
+#define SINEW_PART_RIGHT_FOOT 1
+
+// A humanoid's left wrist.
+#define SINEW_PART_LEFT_HAND 2
+
+// A humanoid's right wrist.
+#define SINEW_PART_RIGHT_HAND 3
+
+// For target matching: the character itself.
+#define SINEW_PART_ROOT 4
+
+// For target matching: a humanoid's hips.
+#define SINEW_PART_BODY 5
+
+// For target matching: any joint of any rig.
+#define SINEW_PART_JOINT 6
 
 #ifdef __cplusplus
 extern "C" {
@@ -447,6 +563,44 @@ SinewStatus sinew_crowd_member(const struct SinewCrowd *crowd,
 
 // Gives an event of the latest update. They come in order of member.
 SinewStatus sinew_crowd_event(const struct SinewCrowd *crowd, size_t index, struct SinewEvent *out);
+
+// Says where the character stands in the world. Root motion carries that along, so call this
+// whenever anything else moves the character. Until then, the world is its own model space.
+SinewStatus sinew_animator_set_placement(struct SinewAnimator *animator,
+                                         const struct SinewTransform *placement);
+
+// Sets the goal of a hand or foot, on a layer that has an IK pass. It holds until it is set again.
+SinewStatus sinew_animator_set_goal(struct SinewAnimator *animator,
+                                    struct SinewLayerId layer,
+                                    SinewPart part,
+                                    const struct SinewGoal *goal);
+
+// Sets what it looks at, on a layer that has an IK pass. It holds until it is set again.
+SinewStatus sinew_animator_set_look_at(struct SinewAnimator *animator,
+                                       struct SinewLayerId layer,
+                                       const struct SinewLookAt *look_at);
+
+// Looks for the ground under each foot with `cast`, which is handed `user`, for the next pose to
+// stand on. Call it each frame, once the character has moved. `step` only lends working space.
+SinewStatus sinew_animator_place_feet(struct SinewAnimator *animator,
+                                      float dt,
+                                      struct SinewStep *step,
+                                      const struct SinewFooting *footing,
+                                      SinewRayCast cast,
+                                      void *user);
+
+// Bends the root motion, over a window of the state that `layer` is in, so that a character who
+// now stands at `placement` reaches a target. Leaving the state ends the match.
+SinewStatus sinew_animator_match_target(struct SinewAnimator *animator,
+                                        struct SinewLayerId layer,
+                                        const struct SinewTransform *placement,
+                                        const struct SinewTarget *target);
+
+// Says whether a match is waiting for its window, or is in it.
+SinewStatus sinew_animator_is_matching_target(const struct SinewAnimator *animator, bool *out);
+
+// Ends any match. If it is to `complete`, the next root motion takes the character all the way.
+SinewStatus sinew_animator_interrupt_match(struct SinewAnimator *animator, bool complete);
 
 // Finds a float parameter.
 SinewStatus sinew_find_float(const struct SinewCharacter *character,

@@ -281,7 +281,12 @@ static void a_jump_lands_on_its_target(void) {
     SinewAnimator *who = NULL;
     SinewTransform body = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     SinewStepInfo happened = {.size = sizeof happened};
-    SinewTarget ledge = {.size = sizeof ledge, .part = SINEW_PART_LEFT_FOOT, .position = {0.1F, 0.6F, 1}, .position_weights = {1, 1, 1}, .start = 0.25F, .end = 0.75F};
+    SinewTarget ledge = {.size = sizeof ledge,
+                         .part = SINEW_PART_LEFT_FOOT,
+                         .position = {0.1F, 0.6F, 1},
+                         .position_weights = {1, 1, 1},
+                         .start = 0.25F,
+                         .end = 0.75F};
     bool is_matching = false;
     float found[3];
     OK(sinew_animator_new(hero, &who));
@@ -293,7 +298,7 @@ static void a_jump_lands_on_its_target(void) {
     OK(sinew_animator_match_target(who, base, &body, &ledge));
     OK(sinew_animator_is_matching_target(who, &is_matching));
     EXPECT(is_matching);
-    OK(sinew_animator_advance(who, 1.1F, step));
+    OK(sinew_animator_advance(who, 0.75F * 1.6F, step));
     OK(sinew_step_info(step, &happened));
     OK(sinew_root_motion_apply(&happened.root_motion, &body));
     locate(who, "LeftFoot", &body, found);
