@@ -62,10 +62,8 @@ struct BevyCrowd {
 
 impl BevyCrowd {
     fn new(scene: &Scene, walkers: &[Walker]) -> Self {
-        let mut app = App::new();
-        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()));
-        app.add_plugins((bevy_animation::AnimationPlugin, TransformPlugin)).init_resource::<Time>();
-        let world = app.world_mut();
+        let mut app = new_app();
+        let world = app.add_plugins(bevy_animation::AnimationPlugin).world_mut();
         let gaits = GAITS.map(|name| scene.model.clip(name).expect("the mannequin has this clip"));
         let clips =
             gaits.map(|raw| world.resource_mut::<Assets<AnimationClip>>().add(convert(raw)));
@@ -84,9 +82,21 @@ impl BevyCrowd {
     }
 
     fn update(&mut self) {
-        self.app.world_mut().resource_mut::<Time>().advance_by(Duration::from_secs_f32(STEP));
-        self.app.update();
+        update(&mut self.app);
     }
+}
+
+/// An app that propagates transforms, and animates nothing yet.
+pub(crate) fn new_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), TransformPlugin));
+    app.init_resource::<Time>();
+    app
+}
+
+pub(crate) fn update(app: &mut App) {
+    app.world_mut().resource_mut::<Time>().advance_by(Duration::from_secs_f32(STEP));
+    app.update();
 }
 
 fn spawn_joints(world: &mut World, rig: &Rig, owner: Entity) -> Vec<Entity> {

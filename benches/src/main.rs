@@ -7,6 +7,8 @@
 
 #[cfg(feature = "bevy")]
 mod bevy;
+#[cfg(feature = "bevy")]
+mod bevy_plugin;
 mod blending;
 mod compression;
 mod controller;
@@ -39,6 +41,8 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Layered", blending::layered),
     ("Locomotion with a controller", controller::locomotion),
     ("Layered with a controller", controller::layered),
+    #[cfg(feature = "bevy")]
+    ("Inside Bevy", bevy_plugin::locomotion),
     ("Advance alone", controller::advance),
     ("Player, locomotion", player::locomotion),
     ("Player, layered", player::layered),

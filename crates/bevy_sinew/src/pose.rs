@@ -82,7 +82,6 @@ struct Job<'a, D> {
 pub(crate) struct Worker {
     rig: Rig,
     batch: PoseBatch,
-    matrices: Vec<Affine>,
 }
 
 pub(crate) fn evaluate<D: Driver>(
@@ -136,11 +135,7 @@ impl Worker {
     fn reuse(spare: &mut Vec<Self>, rig: &Rig) -> Self {
         match spare.iter().position(|worker| worker.rig == *rig) {
             Some(index) => spare.swap_remove(index),
-            None => Self {
-                rig: rig.clone(),
-                batch: PoseBatch::new(rig),
-                matrices: vec![Affine::IDENTITY; PoseBatch::LEN * rig.joints().len()],
-            },
+            None => Self { rig: rig.clone(), batch: PoseBatch::new(rig) },
         }
     }
 
@@ -157,11 +152,6 @@ impl Worker {
             }
             (out.is_new, out.is_stale) = (false, false);
         }
-        let joints = self.rig.joints().len();
-        let matrices = &mut self.matrices[..jobs.len() * joints];
-        self.batch.write_model_matrices(matrices);
-        for (job, matrices) in jobs.iter_mut().zip(matrices.chunks(joints)) {
-            job.out.matrices.copy_from_slice(matrices);
-        }
+        self.batch.write_each(None, jobs.iter_mut().map(|job| &mut job.out.matrices[..]));
     }
 }
