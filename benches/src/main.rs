@@ -2,8 +2,9 @@
 //!
 //! With no arguments it runs every group; a word runs the groups whose titles contain it.
 //! `clips FILE...` reports on compressing those files' clips instead, `retarget FILE...` on
-//! retargeting them, `cooked FILE...` on cooking and loading them, and
-//! `import` on how importing grows with a file's size. `instructions` counts instead of timing.
+//! retargeting them, `cooked FILE...` on cooking and loading them,
+//! `import` on how importing grows with a file's size, and `unity` on reading Unity's assets.
+//! `instructions` counts instead of timing.
 
 #[cfg(feature = "bevy")]
 mod bevy;
@@ -22,6 +23,7 @@ mod player;
 mod retargeting;
 mod scene;
 mod timing;
+mod unity;
 
 use std::process::ExitCode;
 
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
             retargeting::report(files)
         }
         Some((command, files)) if command == "cooked" => cooking::report(files),
+        Some((command, [])) if command == "unity" => unity::report(),
         Some((command, files)) if command == "import" => importing::report(files),
         Some((command, flags)) if command == "instructions" => instructions::check(flags),
         Some((command, [])) if command == "once" => run_once(),

@@ -44,6 +44,8 @@ pub mod script;
 #[cfg(feature = "sprites")]
 mod sprites;
 mod text;
+#[cfg(feature = "unity")]
+pub mod unity;
 mod warning;
 
 #[cfg(feature = "controller")]

@@ -1,6 +1,7 @@
 //! How a reader reaches the files that a model names.
 
 use std::collections::BTreeMap;
+use std::fs::DirEntry;
 use std::io;
 use std::path::PathBuf;
 
@@ -17,6 +18,12 @@ pub trait Resolver {
     /// The names of the files in `folder`, which is empty or ends with `/`, if they are known.
     /// The nearest is suggested for a file that is missing.
     fn list(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The names of the folders in `folder`, if they are known. Unity's assets name each other by
+    /// GUID, so they can only be found through this and [`list`](Self::list).
+    fn folders(&self, _folder: &str) -> Vec<String> {
         Vec::new()
     }
 }
@@ -45,6 +52,14 @@ impl FolderResolver {
             limits: settings.limits,
         }
     }
+
+    fn names(&self, folder: &str, is_wanted: fn(&DirEntry) -> bool) -> Vec<String> {
+        let entries = self.folder.join(folder).read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<_> =
+            entries.filter(is_wanted).filter_map(|e| e.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
 }
 
 impl Resolver for FolderResolver {
@@ -57,12 +72,12 @@ impl Resolver for FolderResolver {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let entries = self.folder.join(folder).read_dir().into_iter().flatten().flatten();
-        let files = entries.filter(|entry| entry.path().is_file());
-        let mut names: Vec<_> =
-            files.filter_map(|file| file.file_name().into_string().ok()).collect();
-        names.sort();
-        names
+        self.names(folder, |entry| entry.path().is_file())
+    }
+
+    /// Links are left out, since they could lead round in a circle.
+    fn folders(&self, folder: &str) -> Vec<String> {
+        self.names(folder, |entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
     }
 }
 
@@ -82,6 +97,11 @@ impl MemoryResolver {
         self.0.insert(normalize(path), bytes.into());
         self
     }
+
+    /// The paths within `folder`, from there.
+    fn below(&self, folder: &str) -> impl Iterator<Item = &str> {
+        self.0.range(folder.to_owned()..).map_while(move |(path, _)| path.strip_prefix(folder))
+    }
 }
 
 impl Resolver for MemoryResolver {
@@ -90,8 +110,14 @@ impl Resolver for MemoryResolver {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let names = self.0.keys().filter_map(|path| path.strip_prefix(folder));
-        names.filter(|name| !name.contains('/')).map(str::to_owned).collect()
+        self.below(folder).filter(|name| !name.contains('/')).map(str::to_owned).collect()
+    }
+
+    fn folders(&self, folder: &str) -> Vec<String> {
+        let names = self.below(folder).filter_map(|path| Some(path.split_once('/')?.0));
+        let mut names: Vec<&str> = names.filter(|&name| name != "..").collect();
+        names.dedup();
+        names.into_iter().map(str::to_owned).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use sinew::assets::unity::Kind;
 use sinew::assets::{Axis, ImportSettings, Limits, read_file};
 use sinew::{Character, LoadedModel, Loader};
 use sinew_preview::Options;
@@ -88,26 +89,62 @@ impl ImportArgs {
     }
 }
 
-/// Loads a model, and shows what was repaired in it.
+/// Loads a model, and shows what was repaired in it. Any of Unity's assets gives its character.
 pub(crate) fn load_model(path: &Path, settings: &ImportSettings) -> Outcome<LoadedModel> {
+    if Kind::of_file(path).is_some() {
+        return Ok(CharacterArgs::default().load(path, settings.clone())?.model().clone());
+    }
     let model = LoadedModel::from(sinew::assets::load_model(path, settings)?);
     console::report(&model.warnings());
     Ok(model)
 }
 
-/// Loads a controller, on `model` if there is one, and shows its warnings.
-pub(crate) fn load_controller(
-    path: &Path,
-    model: Option<&Path>,
-    settings: ImportSettings,
-) -> Outcome<Character> {
-    let mut loader = Loader::new();
-    if let Some(model) = model {
-        loader = loader.model(load_model(model, &settings)?);
+/// Whether Unity keeps settings for the file.
+pub(crate) fn has_meta(file: &Path) -> bool {
+    file.with_added_extension("meta").is_file()
+}
+
+#[derive(clap::Args, Default)]
+#[command(about = None, long_about = None)]
+pub(crate) struct CharacterArgs {
+    /// Put it on this model, in place of its own
+    #[arg(long, value_name = "M")]
+    pub model: Option<PathBuf>,
+    /// Where to look for Unity's assets [default: the project around the file]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+}
+
+impl CharacterArgs {
+    /// Loads a controller, and shows its warnings.
+    pub(crate) fn load(&self, path: &Path, settings: ImportSettings) -> Outcome<Character> {
+        let character = Character::from(self.loader(Kind::of_file(path), settings)?.load(path)?);
+        console::report(character.warnings());
+        Ok(character)
     }
-    let character = Character::from(loader.settings(settings).load(path)?);
-    console::report(character.warnings());
-    Ok(character)
+
+    /// The loader for one `kind` of Unity's assets, or with none, for our own files.
+    pub(crate) fn loader(&self, kind: Option<Kind>, settings: ImportSettings) -> Outcome<Loader> {
+        let mut loader = sinew::loader();
+        match &self.project {
+            Some(_) if kind.is_none() => {
+                return Err(Failure::Usage("--project is only for Unity's assets".into()));
+            }
+            Some(file) if file.is_file() => {
+                return Err(Failure::in_file(file, "it is a file; give the project's folder"));
+            }
+            Some(folder) => loader = loader.project(folder),
+            None => {}
+        }
+        if let Some(model) = &self.model {
+            let is_unitys = Kind::of_file(model).is_some() || has_meta(model);
+            loader = match kind {
+                Some(kind) if is_unitys && kind != Kind::Package => loader.unity_model(model),
+                _ => loader.model(load_model(model, &settings)?),
+            };
+        }
+        Ok(loader.settings(settings))
+    }
 }
 
 #[derive(clap::Args)]

@@ -17,18 +17,28 @@ pub struct Character {
 }
 
 /// Loads a controller's file with its model and clips, or reports every error in them.
-/// A cooked file, which is known by its content, needs no other.
+/// A cooked file, which is known by its content, needs no other. One of Unity's assets is loaded
+/// from the project around it.
 ///
-/// A [`Loader`] can also change the model or the import settings; its result converts to a
+/// A [`loader`] can also change the model or the import settings; its result converts to a
 /// [`Character`].
 pub fn load(path: impl AsRef<Path>) -> Result<Character, Report> {
-    Loader::new().load(path).map(Character::from)
+    loader().load(path).map(Character::from)
 }
 
 /// Like [`load`], where there is no file system. `name` appears in messages, and `files` is asked
 /// for the paths that the controller names.
 pub fn read(bytes: &[u8], name: &str, files: &dyn Resolver) -> Result<Character, Report> {
-    Loader::new().read(bytes, name, files).map(Character::from)
+    loader().read(bytes, name, files).map(Character::from)
+}
+
+/// The [`Loader`] that [`load`] uses. Where the built-in character is compiled in, it plays those
+/// of Unity's humanoid clips that have no model.
+pub fn loader() -> Loader {
+    let loader = Loader::new();
+    #[cfg(all(feature = "builtin", feature = "unity"))]
+    let loader = loader.stand_in(|| crate::builtin::mannequin().imported().clone());
+    loader
 }
 
 impl Character {

@@ -29,6 +29,7 @@
 //! | `fbx` | yes | FBX, which needs a C compiler |
 //! | `cooked` | yes | Cooked files, which need no other feature |
 //! | `sprites` | yes | Aseprite, TexturePacker and grid sheets |
+//! | `unity` | yes | Unity's controllers, clips, prefabs and packages |
 //! | `builtin` | yes | A character to try things on |
 //! | `nav` | no | Navigation meshes and agents |
 //! | `rayon` | no | Crowds on rayon's threads |
@@ -38,7 +39,7 @@ pub mod builtin;
 mod character;
 mod model;
 
-pub use character::{Character, load, read};
+pub use character::{Character, load, loader, read};
 pub use model::{LoadedModel, load_model, read_model};
 pub use sinew_animator::ik;
 pub use sinew_animator::outfit::{self, Fitting, Outfit, Socket};

@@ -81,6 +81,10 @@ impl Resolver for Fetched {
     fn list(&self, folder: &str) -> Vec<String> {
         self.listing(folder).map(|listing| listing.files.clone()).unwrap_or_default()
     }
+
+    fn folders(&self, folder: &str) -> Vec<String> {
+        self.listing(folder).map(|listing| listing.folders.clone()).unwrap_or_default()
+    }
 }
 
 /// `path` from the folder of `asset`, unless it leaves the asset source.

@@ -62,6 +62,18 @@ impl<'a> Avatars<'a> {
         Some(if std::ptr::eq(model, self.binder.model) { MODEL } else { file })
     }
 
+    /// `file#name` as its file and its name, both of which may hold a `#`.
+    pub(super) fn split<'t>(
+        &self,
+        text: &'t str,
+    ) -> Result<(&'a str, Option<&'t str>), UnknownName> {
+        let splits =
+            text.match_indices('#').map(|(hash, _)| (&text[..hash], Some(&text[hash + 1..])));
+        (splits.chain([(text, None)]))
+            .find_map(|(file, name)| Some((self.file(file)?, name)))
+            .ok_or_else(|| self.unknown(text.split('#').next().unwrap_or(text)))
+    }
+
     /// The error for a name that stands for no file.
     pub(super) fn unknown(&self, name: &str) -> UnknownName {
         let sources = self.binder.sources.keys().map(String::as_str);

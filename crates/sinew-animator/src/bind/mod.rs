@@ -8,6 +8,7 @@ mod mirror;
 mod own;
 mod prepare;
 mod root;
+mod sprites;
 mod transfer;
 
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use sinew_pose::{RawClip, Vec3};
 use super::avatars::{Avatars, MODEL};
 use super::root::{self, Extraction, Followed};
 use super::transfer::{self, Retargeted, Unbound};
-use super::{Anatomy, Binder, Physique, annotations, edit, mirror};
+use super::{Anatomy, Binder, Physique, annotations, edit, mirror, sprites};
 use crate::animation::{NamedCurve, RootTrack};
 use crate::desc::{ClipDesc, ControllerDesc, RootPartDesc, RootReference};
 use crate::{Diagnostics, Location, lint};
@@ -71,6 +71,7 @@ impl<'a> Preparer<'a> {
             None => (RawClip::new("", self.own_duration(desc, &at)), None),
         };
         raw.name = name.to_owned();
+        sprites::add(&mut raw, desc, self.binder, &self.avatars, &at, self.diagnostics);
         let curves = annotations::curves(desc, &raw, &at, self.diagnostics);
         let mut clip = Prepared { raw, root: None, curves, desc: desc.clone(), at };
         let root_joint = self.take_root_motion(&mut clip, retargeted.as_ref());
@@ -177,7 +178,8 @@ impl<'a> Preparer<'a> {
             .events
             .iter()
             .map(|event| event.at)
-            .chain(desc.windows.iter().map(|window| window.to));
+            .chain(desc.windows.iter().map(|window| window.to))
+            .chain(desc.sprites.values().flatten().map(|key| key.at));
         let last =
             keys.map(|key| key.at).chain(moments).fold(0.0, f32::max).min(RawClip::MAX_DURATION);
         self.diagnostics.number(
@@ -236,17 +238,8 @@ impl<'a> Preparer<'a> {
     }
 
     fn find(&mut self, from: &str, at: &Location) -> Option<(&'a str, &'a RawClip)> {
-        // Both a file's name and a clip's may hold a `#`.
-        let splits =
-            from.match_indices('#').map(|(hash, _)| (&from[..hash], Some(&from[hash + 1..])));
-        let mut splits = splits.chain([(from, None)]);
-        let Some((file, name)) =
-            splits.find_map(|(file, name)| Some((self.avatars.file(file)?, name)))
-        else {
-            self.diagnostics
-                .unknown(at, &self.avatars.unknown(from.split('#').next().unwrap_or(from)));
-            return None;
-        };
+        let (file, name) =
+            self.avatars.split(from).map_err(|file| self.diagnostics.unknown(at, &file)).ok()?;
         let model = self.binder.model_of(file);
         match (name, &model.clips[..]) {
             (Some(name), _) => model

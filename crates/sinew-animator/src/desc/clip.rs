@@ -70,6 +70,21 @@ pub struct ClipDesc {
     /// Numbers over time. One named like a float parameter drives it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub curves: IndexMap<String, CurveDesc>,
+    /// Sprites from any sheets, by the target that shows them. Each list is in order of time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sprites: IndexMap<String, Vec<SpriteKeyDesc>>,
+}
+
+/// A sprite, which shows until the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SpriteKeyDesc {
+    /// Seconds into the clip.
+    pub at: f32,
+    /// `sheet#frame`, or `#frame` for one of the model's own.
+    pub show: String,
 }
 
 /// How a clip made for one rig is put on another.

@@ -152,7 +152,8 @@ pub struct StateDesc {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TransitionDesc {
-    /// A state, a machine or `Exit`. Names are looked for nearby first; paths use `/`.
+    /// A state, a machine or `Exit`. Names are looked for nearby first; paths use `/`, and one that
+    /// starts with `/` counts from the top of the layer.
     pub to: String,
     /// A condition on parameters, with `and`, `or`, `not`, brackets and comparisons.
     #[serde(default, skip_serializing_if = "is_default")]

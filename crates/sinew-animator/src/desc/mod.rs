@@ -38,6 +38,10 @@ pub struct ControllerDesc {
     /// facing. Without one, clips play as authored.
     #[serde(default, skip_serializing_if = "is_default")]
     pub root_motion: Option<String>,
+    /// Whether root motion should move the character (true, if left out). Steps report it either
+    /// way: this is for whatever applies it, such as `sinew run`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub apply_root_motion: Option<bool>,
     /// For retargeted clips that do not say: whether planted feet are kept planted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub foot_correction: Option<bool>,

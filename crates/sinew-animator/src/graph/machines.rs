@@ -105,7 +105,9 @@ impl<'a> Compiler<'a> {
         for (name, machine) in machines {
             let (path, at) = (join(&path, name), at.at("machines").at(name));
             if self.lineage(index).count() > MAX_DEPTH
-                || machine.states.is_empty() && machine.machines.is_empty()
+                || machine.states.is_empty()
+                    && machine.machines.is_empty()
+                    && machine.start.is_none()
             {
                 let message =
                     format!("a machine needs a state, and machines may nest {MAX_DEPTH} deep");
@@ -113,7 +115,7 @@ impl<'a> Compiler<'a> {
                     "invalid-machine",
                     &at,
                     message,
-                    "give it a state, or remove it",
+                    "give it a state or a `start`, or remove it",
                 );
                 continue;
             }
@@ -327,10 +329,11 @@ impl<'a> Compiler<'a> {
 
     /// Looks in `machine`, then in those around it, then for the only thing of that name.
     fn target(&mut self, name: &str, machine: u16, at: &Location) -> Option<Target> {
+        let from_top = || self.by_path.get(name.strip_prefix('/')?);
         let in_scope = |scope: u16| {
             self.by_path.get(&join(&self.logic.machines[usize::from(scope)].path, name))
         };
-        if let Some(&target) = self.lineage(machine).find_map(in_scope) {
+        if let Some(&target) = self.lineage(machine).find_map(in_scope).or_else(from_top) {
             return Some(target);
         }
         if name == "Exit" {

@@ -115,7 +115,11 @@ impl Link {
         for path in desc.base.iter_mut().chain(&mut desc.model) {
             *path = join(folder, path);
         }
-        for from in desc.clips.values_mut().filter_map(|clip| clip.from.as_mut()) {
+        let sources = desc.clips.values_mut().flat_map(|clip| {
+            let sprites = clip.sprites.values_mut().flatten().map(|key| &mut key.show);
+            clip.from.iter_mut().chain(sprites)
+        });
+        for from in sources {
             let (path, clip) = split_from(from);
             if !path.is_empty() {
                 *from = join(folder, path) + clip;
@@ -135,7 +139,7 @@ impl Link {
         let mut found = Diagnostics::default();
         for key in LOGIC.into_iter().filter(|&key| document.has(&[key.into()])) {
             let message = format!("an override takes `{key}` from its base");
-            let remedy = "move this to the base; an override gives `model`, `root_motion`, `foot_correction`, `avatars`, `import` and `clips`";
+            let remedy = "move this to the base; an override gives `model`, `root_motion`, `apply_root_motion`, `foot_correction`, `avatars`, `import` and `clips`";
             found.error("override", &Location::of(key), message, remedy);
         }
         let names: Vec<String> = base.clips.keys().cloned().chain(own_clips(base)).collect();
@@ -161,6 +165,7 @@ impl Link {
         base.allow.extend(desc.allow.iter().cloned());
         base.model = desc.model.clone().or(base.model.take());
         base.root_motion = desc.root_motion.clone().or(base.root_motion.take());
+        base.apply_root_motion = desc.apply_root_motion.or(base.apply_root_motion);
         base.foot_correction = desc.foot_correction.or(base.foot_correction);
         base.avatars.extend(desc.avatars.clone());
         base.import.extend(desc.import.clone());

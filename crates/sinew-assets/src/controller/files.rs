@@ -76,12 +76,12 @@ impl<'a> Files<'a> {
 }
 
 /// All of `path` before its file name.
-pub(super) fn folder_of(path: &str) -> &str {
+pub(crate) fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
 /// `path` as seen from where `folder` starts.
-pub(super) fn join(folder: &str, path: &str) -> String {
+pub(crate) fn join(folder: &str, path: &str) -> String {
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     normalize(&format!("{}{path}", if is_absolute { "" } else { folder }))
 }

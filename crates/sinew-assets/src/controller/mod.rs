@@ -24,20 +24,24 @@ use sinew_animator::{Controller, Location};
 use self::chain::Chain;
 pub(crate) use self::chain::split_from;
 pub(crate) use self::files::Files;
+#[cfg(feature = "unity")]
+pub(crate) use self::files::{folder_of, join};
 use self::sources::Sources;
 pub(crate) use self::sources::add_unreadable;
 use crate::document::{self, Document, Shape};
 use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Report, Resolver};
 
-/// Loads a controller with its bases, model and clip files, and binds it; or loads a cooked one,
-/// which it knows by its content.
+/// Loads a controller with its bases, model and clip files, and binds it; or loads a cooked one
+/// or one of Unity's, which it knows by their content.
 ///
 /// A controller is trusted as a program is: its own paths may use `..` or be absolute. The files
 /// that a model names are kept to that model's folder, as ever.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    model: Option<Arc<Imported>>,
-    settings: ImportSettings,
+    pub(crate) model: Option<Arc<Imported>>,
+    pub(crate) settings: ImportSettings,
+    #[cfg(feature = "unity")]
+    pub(crate) unity: crate::unity::Options,
 }
 
 /// A controller, ready to run.
@@ -75,6 +79,10 @@ impl Loader {
     /// Loads from disk.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Report> {
         let path = path.as_ref();
+        #[cfg(feature = "unity")]
+        if crate::unity::Kind::of_file(path).is_some() {
+            return self.load_unity(path);
+        }
         let bytes = crate::read_file(path, &self.settings.limits)?;
         self.bind(&bytes, &path.to_string_lossy(), &Files::beside(path, &self.settings))
     }
@@ -87,6 +95,10 @@ impl Loader {
         name: &str,
         resolver: &dyn Resolver,
     ) -> Result<Loaded, Report> {
+        #[cfg(feature = "unity")]
+        if crate::unity::Kind::detect(bytes, name).is_some() {
+            return self.read_unity(bytes, name, resolver);
+        }
         self.bind(bytes, name, &Files::from_resolver(name, resolver))
     }
 
@@ -161,7 +173,7 @@ pub fn to_toml(desc: &ControllerDesc) -> Result<String, Error> {
 /// Whether `keys` lead to a list such as `transitions`, and not to something of that name.
 fn is_list_of_lines(keys: &[&str]) -> bool {
     match keys {
-        ["clips", _, "curves"] | ["clips", _, "curves", _] => false,
+        ["clips", _, "curves" | "sprites"] | ["clips", _, "curves", _] => false,
         ["clips" | "trees", _, _, ..] => true,
         // Under a layer, keys alternate between the format's and the user's.
         ["layers", inner @ ..] => {
@@ -186,6 +198,10 @@ impl File {
             let problem =
                 Problem::error("bad-file", name, "it is a model, not a controller", remedy);
             return Err(problem.into());
+        }
+        #[cfg(not(feature = "unity"))]
+        if bytes.starts_with(b"%YAML") {
+            return Err(Error::needs_feature("Unity's assets", "unity").in_file(name).into());
         }
         let mut document = Document::parse(bytes, name)?;
         if document.has(&["steps".into()]) && !document.has(&["layers".into()]) {

@@ -53,8 +53,9 @@ impl<'a> Sources<'a> {
         }
         let mut unread = Vec::new();
         for (at, path) in clip_files(&desc) {
-            if self.open(path, &at.at("from")).is_none() {
-                unread.push(at);
+            if self.open(path, &at).is_none() {
+                // All that is said of the clip is in doubt.
+                unread.push(Location(at.0[..2].to_vec()));
             }
         }
         for (path, like) in
@@ -95,7 +96,7 @@ impl<'a> Sources<'a> {
     /// Without a `model`, the first clip file serves as one.
     fn own_model(&mut self, desc: &mut ControllerDesc) -> Option<Arc<Imported>> {
         let named = desc.model.as_deref().map(|path| (Location::of("model"), path));
-        let first = || clip_files(desc).next().map(|(at, path)| (at.at("from"), path));
+        let first = || clip_files(desc).next();
         let Some((at, path)) = named.or_else(first) else { return no_model() };
         let model = self.open(path, &at);
         desc.model = Some(path.to_owned());
@@ -175,12 +176,18 @@ pub(crate) fn add_unreadable(found: &mut Diagnostics, at: &Location, error: Erro
     found.error(problem.code, at, format!("{}: {}", problem.file, problem.message), problem.remedy);
 }
 
-/// Each clip that names a file, and that file.
+/// Each key of a clip that names a file, and that file.
 fn clip_files(desc: &ControllerDesc) -> impl Iterator<Item = (Location, &str)> {
-    desc.clips.iter().filter_map(|(name, clip)| {
-        let (path, _) = split_from(clip.from.as_ref()?);
-        (!path.is_empty()).then(|| (Location::of("clips").at(name), path))
-    })
+    let keys = desc.clips.iter().flat_map(|(name, clip)| {
+        let at = Location::of("clips").at(name);
+        let from = clip.from.as_ref().map(|from| (at.at("from"), from));
+        let sprites = clip.sprites.iter().flat_map(move |(target, keys)| {
+            let at = at.at("sprites").at(target);
+            keys.iter().enumerate().map(move |(index, key)| (at.at(index).at("show"), &key.show))
+        });
+        from.into_iter().chain(sprites)
+    });
+    keys.map(|(at, text)| (at, split_from(text).0)).filter(|(_, path)| !path.is_empty())
 }
 
 /// Whether the value there can only be judged with the model at hand.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ufbx::{AllocatorOpts, CoordinateAxes, ErrorType, LoadOpts, SceneRoot, WarningType};
 
-use crate::model::Import;
+use crate::model::{FbxNodes, Import};
 use crate::{Error, ErrorKind, Format, Place, WarningKind, limits, text};
 
 pub(super) fn scene(bytes: &[u8], import: &Import) -> Result<SceneRoot, Error> {
@@ -60,7 +60,10 @@ fn options(import: &Import) -> LoadOpts<'static> {
         },
         handedness_conversion_axis: ufbx::MirrorAxis::X,
         space_conversion: ufbx::SpaceConversion::AdjustTransforms,
-        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        inherit_mode_handling: match settings.fbx_nodes {
+            FbxNodes::Tidied => ufbx::InheritModeHandling::Compensate,
+            FbxNodes::Verbatim { .. } => ufbx::InheritModeHandling::Preserve,
+        },
         pivot_handling: ufbx::PivotHandling::AdjustToPivot,
         ..LoadOpts::default()
     }

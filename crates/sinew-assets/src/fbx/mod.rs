@@ -11,7 +11,7 @@ mod takes;
 use sinew_pose::{Affine, Model, Quat, Rig, Vec3};
 
 use self::nodes::Nodes;
-use crate::model::{Import, rescale};
+use crate::model::{FbxNodes, Import, rescale};
 use crate::{Error, Format, Imported};
 
 pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
@@ -27,8 +27,15 @@ pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
 
     let unit = Some(scene.settings.unit_meters as f32).filter(|u| u.is_normal() && *u > 0.0);
     let unit = unit.ok_or_else(|| Error::malformed("it must be above 0").at("UnitScaleFactor"))?;
-    let inner = inner_unit(&model.rig, unit);
-    rescale(&mut model, unit, inner)?;
+    let (outer, inner) = match import.settings.fbx_nodes {
+        FbxNodes::Tidied => (unit, inner_unit(&model.rig, unit)),
+        FbxNodes::Verbatim { applies_unit: true, scale } => {
+            let factor = (scene.settings.unit_meters * 100.0) as f32 * 0.01 * scale;
+            (factor, factor)
+        }
+        FbxNodes::Verbatim { applies_unit: false, scale } => (scale, scale),
+    };
+    rescale(&mut model, outer, inner)?;
     Ok(Imported { clip_starts, ..Imported::new(model, Format::Fbx) })
 }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use sinew_pose::{Interpolation, Quat, RawClip, Track, Vec3};
 
 use super::document::Document;
-use super::item;
 use super::scene::Scene;
 use super::schema::{self, Animation, Channel, Sampler};
+use super::{FRAME_RATE, IDLE_MORPHS, index, item};
 use crate::model::curve_of;
 use crate::{Error, WarningKind};
 
@@ -23,6 +23,8 @@ fn read(
     animation: &Animation,
 ) -> Result<RawClip, Error> {
     let mut clip = RawClip::new(animation.name.clone().unwrap_or_default(), 0.0);
+    let rate = animation.extras[FRAME_RATE].as_f64();
+    clip.frame_rate = rate.filter(|rate| (0.1..=1e4).contains(rate)).map(|rate| rate as f32);
     let mut start = f32::INFINITY;
     for (number, channel) in animation.channels.iter().enumerate() {
         let mut add = || {
@@ -35,9 +37,13 @@ fn read(
             }
             clip.duration = clip.duration.max(keys.times[0]);
             document.import.limits().check_duration(clip.duration)?;
-            keys.add_to(&mut clip, target)
+            let idle = target.idle_morphs(channel);
+            keys.add_to(&mut clip, target)?;
+            idle.iter().for_each(|morph| drop(clip.morphs.remove(morph)));
+            Ok(())
         };
-        add().map_err(|error| error.at(format!("animations[{index}].channels[{number}]")))?;
+        add()
+            .map_err(|error: Error| error.at(format!("animations[{index}].channels[{number}]")))?;
     }
     let settings = document.import.settings;
     if start > 0.0 && start < clip.duration && settings.range.or(settings.frames).is_none() {
@@ -81,6 +87,13 @@ impl<'a> Target<'a> {
         let of_joint =
             |joint| Self::of_joint(joint, path, scene).unwrap_or(Self::Property(pointer));
         Ok(scene.joint(node)?.map(of_joint))
+    }
+
+    /// The morphs that `channel` only has keys for because glTF keys a mesh's all together.
+    fn idle_morphs(&self, channel: &Channel) -> Vec<usize> {
+        let Self::Morphs(morphs) = self else { return Vec::new() };
+        let listed = channel.extras[IDLE_MORPHS].as_array().into_iter().flatten();
+        listed.filter_map(|column| morphs.clone().nth(index(column)?)).collect()
     }
 
     fn of_joint(joint: usize, path: &str, scene: &Scene) -> Option<Self> {

@@ -24,6 +24,10 @@ pub use self::write::write_glb;
 use crate::model::Import;
 use crate::{Error, Format, Imported};
 
+/// Keys in the `extras` of an animation and of a channel, for what glTF itself cannot say.
+const FRAME_RATE: &str = "sinewFrameRate";
+const IDLE_MORPHS: &str = "sinewIdleMorphs";
+
 pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
     let (json, binary) = container::split(bytes)?;
     let root = json::parse(json)?;

@@ -160,12 +160,15 @@ pub(super) struct Animation {
     pub name: Option<String>,
     pub channels: Vec<Channel>,
     pub samplers: Vec<Sampler>,
+    pub extras: Value,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
     pub sampler: usize,
     pub target: Target,
+    #[serde(default)]
+    pub extras: Value,
 }
 
 #[derive(Deserialize)]

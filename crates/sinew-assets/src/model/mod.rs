@@ -24,6 +24,7 @@ pub use format::Format;
 pub use grid::{Grid, GridClip};
 pub(crate) use import::Import;
 pub(crate) use scale_joints::SCALE_SUFFIX;
+pub(crate) use settings::FbxNodes;
 pub use settings::{Attribute, Axis, ImportSettings};
 pub(crate) use shading::{tangent, unit_or};
 pub(crate) use space::rescale;

@@ -36,6 +36,20 @@ pub struct ImportSettings {
     /// The most that a file may ask for. Only code can set these, never a file.
     #[serde(skip)]
     pub limits: Limits,
+    #[serde(skip)]
+    pub(crate) fbx_nodes: FbxNodes,
+}
+
+/// What becomes of the units and scales of an FBX file's nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum FbxNodes {
+    /// In metres, with no scale that only stood for a unit, and moving as the artist saw them.
+    #[default]
+    Tidied,
+    /// As Unity has them, so that its curves fit: scales stay, and every child inherits them.
+    /// Lengths are multiplied once, by `scale` and the unit together, and so round as Unity's do.
+    #[cfg_attr(not(feature = "unity"), allow(dead_code))]
+    Verbatim { applies_unit: bool, scale: f32 },
 }
 
 /// An axis of a file's own space.
@@ -84,6 +98,7 @@ impl Default for ImportSettings {
             target: None,
             allow_outside_paths: false,
             limits: Limits::default(),
+            fbx_nodes: FbxNodes::Tidied,
         }
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Runner<'a> {
             done: 0,
             total: ticks_in(seconds, fps),
             is_over: false,
-            is_in_place: false,
+            is_in_place: controller.desc().apply_root_motion == Some(false),
             position: [0.0; 3],
             yaw: 0.0,
             fired: Tally::new(),

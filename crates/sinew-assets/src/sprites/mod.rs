@@ -16,7 +16,7 @@ use crate::model::Import;
 use crate::{Error, ErrorKind, Format, Imported};
 
 /// What a sheet's clips animate, unless the `target` setting names something else.
-const DEFAULT_TARGET: &str = "Body";
+pub(crate) const DEFAULT_TARGET: &str = "Body";
 /// Frames a second, where neither the file nor the settings say.
 const DEFAULT_RATE: f32 = 12.0;
 const MAX_FRAMES: usize = u16::MAX as usize;
@@ -119,7 +119,7 @@ fn check_frame_count(count: usize) -> Result<(), Error> {
 }
 
 /// From the image's header alone.
-fn image_size(bytes: &[u8]) -> Result<[u32; 2], Error> {
+pub(crate) fn image_size(bytes: &[u8]) -> Result<[u32; 2], Error> {
     let size = imagesize::blob_size(bytes)
         .map_err(|_| Error::malformed("it is not a whole PNG, JPEG or WebP image"))?;
     Ok([size.width, size.height].map(|side| side.try_into().unwrap_or(u32::MAX)))

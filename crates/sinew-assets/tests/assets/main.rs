@@ -14,5 +14,6 @@ mod script;
 mod settings;
 mod sprites;
 mod support;
+mod unity;
 mod vrm;
 mod write;

@@ -7,7 +7,7 @@ use sinew::assets::ImportSettings;
 use sinew::assets::script::Script;
 use sinew::{Character, Crowd, Step, builtin};
 
-use crate::args::{load_controller, within};
+use crate::args::{CharacterArgs, within};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 
@@ -19,10 +19,13 @@ const MAX_JOINTS: usize = 1 << 26;
 
 /// Measure what a crowd costs on this machine
 #[derive(clap::Args)]
+#[command(mut_args(needs_controller))]
 #[command(after_help = "Example:\n  sinew bench hero.toml --characters 5000 --threads 4")]
 pub(crate) struct Bench {
     /// The controller's file [default: the built-in character, blending three clips]
     controller: Option<PathBuf>,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// A script for every character to follow
     #[arg(long, value_name = "S")]
     script: Option<PathBuf>,
@@ -40,6 +43,11 @@ pub(crate) struct Bench {
     json: bool,
 }
 
+fn needs_controller(argument: clap::Arg) -> clap::Arg {
+    let is_about_it = ["model", "project"].contains(&argument.get_id().as_str());
+    if is_about_it { argument.requires("controller") } else { argument }
+}
+
 #[derive(Serialize)]
 struct Measurement {
     characters: usize,
@@ -52,7 +60,7 @@ impl Bench {
     pub(super) fn run(self) -> Outcome {
         let Self { characters, threads, .. } = self;
         let character = match &self.controller {
-            Some(path) => load_controller(path, None, ImportSettings::default())?,
+            Some(path) => self.character.load(path, ImportSettings::default())?,
             None => three_clips()?,
         };
         let script = self.script.as_ref().map(|path| Script::load(path, &character)).transpose()?;

@@ -1,9 +1,12 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use sinew::assets::ImportSettings;
 use sinew::assets::script::Script;
-use sinew::{Problem, Report, Severity};
+use sinew::assets::unity::Kind;
+use sinew::{Character, Problem, Report, Severity};
 
+use crate::args::CharacterArgs;
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 
@@ -11,8 +14,10 @@ use crate::failure::{Failure, Outcome};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew check hero.toml --strict")]
 pub(crate) struct Check {
-    /// The controller's file
+    /// The controller's file: ours, Unity's or a cooked one
     controller: PathBuf,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// Also check this script's names against it
     #[arg(long, value_name = "S")]
     script: Option<PathBuf>,
@@ -33,7 +38,7 @@ struct Findings<'a> {
 
 impl Check {
     pub(super) fn run(self) -> Outcome {
-        let report = self.find();
+        let report = self.find()?;
         let (errors, warnings): (Vec<_>, Vec<_>) =
             report.iter().partition(|problem| problem.severity == Severity::Error);
         let ok = errors.is_empty() && (warnings.is_empty() || !self.strict);
@@ -49,15 +54,17 @@ impl Check {
         if ok { printed } else { Err(Failure::Explained) }
     }
 
-    fn find(&self) -> Report {
-        let character = match sinew::load(&self.controller) {
-            Ok(character) => character,
-            Err(report) => return report,
+    fn find(&self) -> Outcome<Report> {
+        let loader =
+            self.character.loader(Kind::of_file(&self.controller), ImportSettings::default())?;
+        let character = match loader.load(&self.controller) {
+            Ok(loaded) => Character::from(loaded),
+            Err(report) => return Ok(report),
         };
         let in_script = self.script.iter().map(|path| {
             Script::load(path, &character)
                 .map_or_else(|errors| errors, |script| script.warnings().clone())
         });
-        character.warnings().iter().cloned().chain(in_script.flatten()).collect()
+        Ok(character.warnings().iter().cloned().chain(in_script.flatten()).collect())
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use sinew::assets::ImportSettings;
 use sinew::assets::cooked::{self, ClipCost, Contents};
 
-use crate::args::{check_output, folder_of, load_controller};
+use crate::args::{CharacterArgs, check_output, folder_of};
 use crate::console::{self, column_width, printable};
 use crate::failure::Outcome;
 
@@ -12,14 +12,13 @@ use crate::failure::Outcome;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew cook hero.toml --out hero.sinew")]
 pub(crate) struct Cook {
-    /// The controller's file
+    /// The controller's file: ours, Unity's or a cooked one
     controller: PathBuf,
     /// The file to write, by custom a .sinew
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Put it on this model, in place of its own
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// Leave out meshes, materials and images, as for a server
     #[arg(long)]
     no_meshes: bool,
@@ -36,9 +35,9 @@ struct Costs<'a> {
 
 impl Cook {
     pub(super) fn run(self) -> Outcome {
-        let Self { controller, out, model, .. } = &self;
-        check_output(out, model.iter().chain([controller]))?;
-        let character = load_controller(controller, model.as_deref(), ImportSettings::default())?;
+        let Self { controller, out, character, .. } = &self;
+        check_output(out, character.model.iter().chain([controller]))?;
+        let character = character.load(controller, ImportSettings::default())?;
         check_output(out, character.files().iter().map(|file| folder_of(controller).join(file)))?;
         let contents = if self.no_meshes { Contents::NoMeshes } else { Contents::Everything };
         let written = cooked::write(&character, character.model().imported(), contents)?;

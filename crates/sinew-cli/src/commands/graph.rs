@@ -7,7 +7,7 @@ use sinew::animator::desc::{BranchDesc, LayerDesc, MachineDesc, StateDesc, Trans
 use sinew::assets::ImportSettings;
 use sinew_preview::diagram::{Diagram, Edge, Format, Node, NodeKind, Panel};
 
-use crate::args::{check_output, load_controller, read_font};
+use crate::args::{CharacterArgs, check_output, read_font};
 use crate::failure::Outcome;
 use crate::recording::save;
 
@@ -15,8 +15,10 @@ use crate::recording::save;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew graph hero.toml --out hero.svg")]
 pub(crate) struct Graph {
-    /// The controller's file
+    /// The controller's file: ours, Unity's or a cooked one
     controller: PathBuf,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// A .svg or .png
     #[arg(long, value_name = "FILE", value_parser = picture)]
     out: PathBuf,
@@ -32,7 +34,7 @@ fn picture(path: &str) -> Result<PathBuf, sinew_preview::Error> {
 impl Graph {
     pub(super) fn run(self) -> Outcome {
         check_output(&self.out, [&self.controller])?;
-        let character = load_controller(&self.controller, None, ImportSettings::default())?;
+        let character = self.character.load(&self.controller, ImportSettings::default())?;
         let destinations = character.destinations().collect();
         let layers = character.desc().layers.iter().enumerate();
         let panels = layers

@@ -6,12 +6,14 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sinew::animator::desc::{LayerDesc, MachineDesc, StateDesc};
 use sinew::assets::script::Script;
+use sinew::assets::unity::Kind;
 use sinew::assets::{Format, Limits, read_file};
 use sinew::pose::SpriteSheet;
-use sinew::{Character, LoadedModel, Loader, Report};
+use sinew::{Character, LoadedModel, Report};
 
+use super::unity_contents::UnityContents;
 use super::untouched::Untouched;
-use crate::args::ImportArgs;
+use crate::args::{CharacterArgs, ImportArgs};
 use crate::console::{self, column_width, counted, printable};
 use crate::failure::Outcome;
 
@@ -19,8 +21,10 @@ use crate::failure::Outcome;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew inspect hero.glb")]
 pub(crate) struct Inspect {
-    /// A glTF, GLB, VRM, FBX, BVH, TOML or cooked file, or a sprite sheet
+    /// A glTF, GLB, VRM, FBX, BVH, TOML or cooked file, a sprite sheet, or one of Unity's assets
     file: PathBuf,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// List the nodes too, as a tree
     #[arg(long)]
     nodes: bool,
@@ -38,6 +42,8 @@ struct Contents {
     model: Option<ModelContents>,
     #[serde(flatten)]
     logic: Option<Logic>,
+    #[serde(flatten)]
+    unity: Option<UnityContents>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<usize>,
     warnings: Vec<String>,
@@ -83,6 +89,7 @@ struct NodeContents {
 #[derive(Serialize)]
 struct Logic {
     layers: Vec<LayerContents>,
+    trees: usize,
     parameters: Vec<String>,
 }
 
@@ -90,7 +97,11 @@ struct Logic {
 struct LayerContents {
     name: String,
     states: usize,
+    /// With the branches of Entries and Exits.
     transitions: usize,
+    /// The layer whose states it shares, which are counted there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sync: Option<String>,
 }
 
 impl Inspect {
@@ -105,6 +116,9 @@ impl Inspect {
     }
 
     fn read(&self) -> Outcome<(Contents, Report)> {
+        if let Some(kind) = Kind::of_file(&self.file) {
+            return self.read_unity(kind);
+        }
         let bytes = read_file(&self.file, &Limits::default())?;
         let is_toml = self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
         let format = Format::detect(&bytes);
@@ -127,17 +141,38 @@ impl Inspect {
         self.read_controller("controller")
     }
 
+    fn read_unity(&self, kind: Kind) -> Outcome<(Contents, Report)> {
+        let (name, bytes) =
+            (self.file.to_string_lossy(), || read_file(&self.file, &Limits::default()));
+        let (kind, unity) = match kind {
+            Kind::Mask => ("mask", UnityContents::of_mask(&bytes()?, &name)?),
+            Kind::Package if self.file.exists() => {
+                ("package", UnityContents::of_package(&bytes()?, &name)?)
+            }
+            Kind::Clip | Kind::Model => {
+                let (contents, warnings) =
+                    self.read_controller(if kind == Kind::Clip { "clip" } else { "model" })?;
+                return Ok((Contents { logic: None, ..contents }, warnings));
+            }
+            _ => return self.read_controller("controller"),
+        };
+        Ok((Contents { kind, unity: Some(unity), ..Contents::default() }, Report::default()))
+    }
+
     fn read_controller(&self, kind: &'static str) -> Outcome<(Contents, Report)> {
-        let character =
-            Character::from(Loader::new().settings(self.import.settings()).load(&self.file)?);
+        let loader = self.character.loader(Kind::of_file(&self.file), self.import.settings())?;
+        let character = Character::from(loader.load(&self.file)?);
         Ok((Contents { kind, ..self.controller(&character) }, character.warnings().clone()))
     }
 
     fn controller(&self, character: &Character) -> Contents {
         let desc = character.desc();
-        let layers =
-            desc.layers.iter().map(|layer| LayerContents::new(layer, &desc.layers)).collect();
-        let logic = Some(Logic { layers, parameters: desc.parameters.keys().cloned().collect() });
+        let layers = desc.layers.iter().map(LayerContents::new).collect();
+        let logic = Some(Logic {
+            layers,
+            trees: desc.trees.len(),
+            parameters: desc.parameters.keys().cloned().collect(),
+        });
         let clips = character
             .clips()
             .map(|(name, clip)| ClipContents { name: name.into(), duration: clip.duration() });
@@ -198,13 +233,12 @@ fn hierarchy(rig: &sinew::Rig) -> Vec<NodeContents> {
 }
 
 impl LayerContents {
-    /// A synced layer has the states of the one that it follows.
-    fn new(layer: &LayerDesc, layers: &[LayerDesc]) -> Self {
-        let own =
-            layers.iter().find(|other| Some(&other.name) == layer.sync.as_ref()).unwrap_or(layer);
-        let mut contents =
-            Self { name: layer.name.clone(), states: 0, transitions: own.any_state.len() };
-        contents.count(&own.states, &own.machines);
+    fn new(layer: &LayerDesc) -> Self {
+        let (name, transitions) = (layer.name.clone(), layer.any_state.len() + layer.entry.len());
+        let mut contents = Self { name, states: 0, transitions, sync: layer.sync.clone() };
+        if layer.sync.is_none() {
+            contents.count(&layer.states, &layer.machines);
+        }
         contents
     }
 
@@ -215,7 +249,10 @@ impl LayerContents {
     ) {
         self.states += states.len();
         self.transitions += states.values().map(|state| state.transitions.len()).sum::<usize>();
-        machines.values().for_each(|machine| self.count(&machine.states, &machine.machines));
+        for machine in machines.values() {
+            self.transitions += machine.entry.len() + machine.exit.len();
+            self.count(&machine.states, &machine.machines);
+        }
     }
 }
 
@@ -224,12 +261,12 @@ impl fmt::Display for Contents {
         write!(f, "a {}{}", self.kind, if self.kind == "cooked" { " controller" } else { "" })?;
         self.steps.iter().try_for_each(|&steps| write!(f, " of {}", counted(steps, "step")))?;
         self.model.iter().try_for_each(|model| model.fmt(f))?;
-        let Some(Logic { layers, parameters }) = &self.logic else { return Ok(()) };
-        let layers = layers.iter().map(|LayerContents { name, states, transitions }| {
-            [
-                name.clone(),
-                format!("{}, {}", counted(*states, "state"), counted(*transitions, "transition")),
-            ]
+        self.unity.iter().try_for_each(|unity| unity.fmt(f))?;
+        let Some(Logic { layers, parameters, .. }) = &self.logic else { return Ok(()) };
+        let layers = layers.iter().map(|LayerContents { name, states, transitions, sync }| {
+            let own =
+                format!("{}, {}", counted(*states, "state"), counted(*transitions, "transition"));
+            [name.clone(), sync.as_ref().map_or(own, |source| format!("synced to {source}"))]
         });
         section(f, "Layers", layers)?;
         section(f, "Parameters", parameters.iter().map(|name| [name.clone(), String::new()]))
@@ -273,7 +310,7 @@ impl fmt::Display for ModelContents {
 }
 
 /// A heading over two columns, or nothing if there are no rows.
-fn section(
+pub(super) fn section(
     f: &mut fmt::Formatter<'_>,
     heading: &str,
     rows: impl Iterator<Item = [String; 2]>,

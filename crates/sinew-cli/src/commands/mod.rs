@@ -3,12 +3,14 @@ mod check;
 mod cook;
 mod demo;
 mod graph;
+mod import;
 mod init;
 mod inspect;
 mod play;
 mod pose;
 mod run;
 mod schema;
+mod unity_contents;
 mod untouched;
 
 use crate::failure::Outcome;
@@ -23,6 +25,7 @@ pub(crate) enum Command {
     Check(check::Check),
     Graph(graph::Graph),
     Init(init::Init),
+    Import(import::Import),
     Cook(cook::Cook),
     Bench(bench::Bench),
     Schema(schema::Schema),
@@ -39,6 +42,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Graph(command) => command.run(),
             Self::Init(command) => command.run(),
+            Self::Import(command) => command.run(),
             Self::Cook(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Schema(command) => command.run(),

@@ -10,3 +10,4 @@ mod running;
 mod sprites;
 mod support;
 mod touching;
+mod unity;

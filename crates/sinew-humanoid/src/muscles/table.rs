@@ -41,6 +41,11 @@ impl Muscle {
         self.bone
     }
 
+    /// Which of the bone's axes it turns about: 0 to 2 for X, Y and Z, where X is twist.
+    pub fn axis(self) -> usize {
+        self.axis
+    }
+
     /// The angles at -1 and at 1, in degrees, unless a rig sets its own.
     pub fn default_limits(self) -> [f32; 2] {
         let (_, min, max) = row(self.bone).axes[self.axis];

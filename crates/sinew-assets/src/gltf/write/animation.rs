@@ -4,6 +4,7 @@ use sinew_pose::{Interpolation, KeyValue, RawClip, Rig, Track, Vec3};
 use super::builder::Builder;
 use super::mesh::MorphedNode;
 use super::{keys, name_of, object};
+use crate::gltf::{FRAME_RATE, IDLE_MORPHS};
 
 pub(super) fn add(builder: &mut Builder, clip: &RawClip, rig: &Rig, morphed: &[MorphedNode]) {
     let duration = clip.duration;
@@ -26,12 +27,18 @@ pub(super) fn add(builder: &mut Builder, clip: &RawClip, rig: &Rig, morphed: &[M
             .map(|morph| (clip.morphs.get(&morph), rig.morphs()[morph].rest))
             .collect();
         channels.add(*node, "weights", keys::aligned(&morphs, duration), |weight| [weight]);
+        let idle: Vec<usize> = (0..morphs.len()).filter(|&at| morphs[at].0.is_none()).collect();
+        if let Some(channel) = channels.channels.last_mut()
+            && (1..morphs.len()).contains(&idle.len())
+        {
+            channel["extras"] = json!({ IDLE_MORPHS: idle });
+        }
     }
     // An animation must have a channel, so an empty clip holds the first joint where it rests.
     if let (true, Some(joint)) = (channels.channels.is_empty(), rig.joints().first()) {
         channels.add(0, "scale", vec![Track::constant(joint.rest.scale)], Vec3::to_array);
     }
-    channels.finish(&clip.name);
+    channels.finish(clip);
 }
 
 struct Channels<'a> {
@@ -77,10 +84,11 @@ impl Channels<'_> {
         }));
     }
 
-    fn finish(self, name: &str) {
+    fn finish(self, clip: &RawClip) {
         if !self.channels.is_empty() {
             let animation = object([
-                ("name", name_of(name)),
+                ("name", name_of(&clip.name)),
+                ("extras", clip.frame_rate.map(|rate| json!({ FRAME_RATE: rate }))),
                 ("channels", Some(self.channels.into())),
                 ("samplers", Some(self.samplers.into())),
             ]);

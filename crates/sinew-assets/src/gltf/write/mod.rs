@@ -17,8 +17,8 @@ use crate::Error;
 /// A model as a binary glTF 2.0 file. The same model always gives the same bytes.
 ///
 /// Node *n* is joint *n*; a few unnamed nodes follow where glTF needs them. glTF has no place for
-/// named curves, frame rates, morphs without a mesh, or textures other than PNG and JPEG, so those
-/// are left out.
+/// named curves, morphs without a mesh, or textures other than PNG and JPEG, so those are left out.
+/// A clip's frame rate, and which of a mesh's morphs it leaves alone, go in `extras`.
 pub fn write_glb(model: &Model) -> Result<Vec<u8>, Error> {
     model.validate().map_err(|e| Error { remedy: "correct the model".into(), ..e.into() })?;
     let mut builder = Builder::default();

@@ -13,7 +13,7 @@ use self::narration::Narrator;
 use self::trace::TraceFile;
 use self::triggers::TriggerWatch;
 use self::why_not::{Inquiry, Question};
-use crate::args::{ImportArgs, PictureArgs, check_output, folder_of, load_controller, within};
+use crate::args::{CharacterArgs, ImportArgs, PictureArgs, check_output, folder_of, within};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 use crate::recording::{Destination, Moment, Recording, save};
@@ -22,11 +22,10 @@ use crate::recording::{Destination, Moment, Recording, save};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sinew run hero.toml --script test.toml --out hero.gif")]
 pub(crate) struct Run {
-    /// The controller's file
+    /// The controller's file: ours, Unity's or a cooked one
     controller: PathBuf,
-    /// Put it on this model, in place of its own
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    character: CharacterArgs,
     /// What the game would do, and what to expect
     #[arg(long, value_name = "S")]
     script: Option<PathBuf>,
@@ -80,8 +79,7 @@ impl Run {
         if trace_file.is_some() && trace_file == out_file {
             return Err(Failure::Usage("give --trace and --out different files".into()));
         }
-        let character =
-            load_controller(&self.controller, self.model.as_deref(), self.import.settings())?;
+        let character = self.character.load(&self.controller, self.import.settings())?;
         let script = self.script.as_ref().map(|path| Script::load(path, &character));
         let script = script.transpose()?.unwrap_or_default();
         console::report(script.warnings());
@@ -96,12 +94,14 @@ impl Run {
                 named
                     .chain(worn)
                     .chain(self.script.clone())
-                    .chain(self.model.clone())
+                    .chain(self.character.model.clone())
                     .chain([self.controller.clone()]),
             )?;
         }
         let mut runner = Runner::new(&character, &script, self.fps, self.seconds)?;
-        runner.stay_in_place(self.in_place);
+        if self.in_place {
+            runner.stay_in_place(true);
+        }
         runner.explain(self.why_not.is_some());
         if let late @ 1.. = runner.unreached_expectations() {
             console::warning(format!(
