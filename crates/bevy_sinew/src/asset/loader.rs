@@ -86,7 +86,17 @@ impl AssetLoader for CharacterLoader {
 
     /// A typed handle chooses this loader whatever the extension. Bevy's own formats are left to it.
     fn extensions(&self) -> &[&str] {
-        &["sinew", "controller", "overrideController", "fbx", "vrm", "vrma", "bvh", "aseprite"]
+        &[
+            "sinew",
+            "controller",
+            "overrideController",
+            "prefab",
+            "fbx",
+            "vrm",
+            "vrma",
+            "bvh",
+            "aseprite",
+        ]
     }
 }
 

@@ -181,3 +181,20 @@ fn an_app_with_no_mesh_or_image_assets_still_poses_a_character_made_in_code() {
     app.update();
     assert!(app.world().get::<Joints>(hero).unwrap().get("Head").is_some());
 }
+
+#[test]
+fn unitys_assets_find_each_other_through_the_meta_files_that_bevy_hides() {
+    const PROJECT: &str =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../sinew-assets/tests/fixtures/unity");
+    let mut stage = Stage::with_folder(PROJECT);
+    for path in ["Assets/Robot/Robot.controller", "Assets/Robot/Robot.prefab"] {
+        let (handle, alone) =
+            (stage.loaded(path), sinew::load(format!("{PROJECT}/{path}")).unwrap());
+        let loaded = stage.resource::<Assets<Character>>().get(&handle).unwrap();
+        let clips =
+            |all: &sinew::Controller| Vec::from_iter(all.clips().map(|(name, _)| name.to_owned()));
+        assert!(clips(loaded).contains(&"Walk".into()));
+        assert_eq!(clips(loaded), clips(&alone));
+        assert_eq!(loaded.rig().joints(), alone.rig().joints());
+    }
+}

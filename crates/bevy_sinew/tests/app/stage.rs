@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
+use bevy_asset::io::file::FileAssetReader;
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::prelude::*;
@@ -50,11 +51,22 @@ impl AssetWatcher for Watcher {}
 
 impl Stage {
     pub(crate) fn new() -> Self {
+        Self::reading(None)
+    }
+
+    /// With the assets on disk, in place of those that are added.
+    pub(crate) fn with_folder(folder: &'static str) -> Self {
+        Self::reading(Some(folder))
+    }
+
+    fn reading(folder: Option<&'static str>) -> Self {
         let (mut app, files) = (App::new(), Dir::default());
         let (root, (sender, receiver)) =
             (files.clone(), mpsc::channel::<Box<dyn Fn(&str) + Send>>());
-        let source =
-            AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
+        let source = AssetSourceBuilder::new(move || match folder {
+            Some(folder) => Box::new(FileAssetReader::new(folder)),
+            None => Box::new(MemoryAssetReader { root: root.clone() }),
+        });
         let source = source.with_watcher(move |events| {
             let modified = |path: &str| AssetSourceEvent::ModifiedAsset(path.into());
             sender.send(Box::new(move |path| events.try_send(modified(path)).unwrap())).unwrap();
