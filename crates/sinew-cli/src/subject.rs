@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew::assets::ImportSettings;
+use sinew::assets::{Format, ImportSettings};
 use sinew::humanoid::{Avatar, Retargeter};
 use sinew::pose::{Clip, ClipId, Library, Plan, RawClip, Sample, Tolerance};
 use sinew::{LoadedModel, Pose, Sprite};
@@ -28,7 +28,7 @@ impl SubjectArgs {
     pub(crate) fn load(&self, import: &ImportArgs) -> Outcome<Subject> {
         let source = load_model(&self.model, &import.settings())?;
         let clip = match &self.clip {
-            Some(name) => source.clip(name).map_err(|e| Failure::in_file(&self.model, e))?.clone(),
+            Some(name) => find_clip(&source, name).map_err(|e| Failure::in_file(&self.model, e))?,
             None => source.clips.first().cloned().unwrap_or_else(|| {
                 console::warning(format!(
                     "{} has no clips; this is its rest pose",
@@ -45,6 +45,18 @@ impl SubjectArgs {
     }
 }
 
+fn find_clip(source: &LoadedModel, name: &str) -> Result<RawClip, String> {
+    source.clip(name).cloned().map_err(|unknown| match source.clips.len().checked_sub(1) {
+        None if source.imported().format == Format::Cooked => {
+            "a cooked file's clips play only through its controller; use `sinew run`".into()
+        }
+        Some(last) if name.parse::<usize>().is_ok() => {
+            format!("there is no clip {name}; they are numbered from 0 to {last}")
+        }
+        _ => unknown.to_string(),
+    })
+}
+
 fn avatar(model: &LoadedModel, path: &Path) -> Outcome<Avatar> {
     model.avatar().map_err(|error| Failure::in_file(path, error))
 }
@@ -58,7 +70,8 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// Compresses the clip, so that what is shown is what a game would play.
-    fn new(model: LoadedModel, clip: RawClip, path: &Path) -> Outcome<Self> {
+    fn new(model: LoadedModel, mut clip: RawClip, path: &Path) -> Outcome<Self> {
+        model.imported().animate_expressions(&mut clip);
         let mut library = Library::new(&model.rig);
         let compressed = Clip::with_tolerance(&clip, &model.rig, &Tolerance::for_model(&model))
             .and_then(|compressed| library.add_clip(compressed))

@@ -7,7 +7,7 @@ pub enum Error {
     /// No joint was found or given for a bone that every humanoid has.
     #[error(
         "not a humanoid: the required bone `{0}` is missing; if the rig has it, name its joint in \
-         the bone map"
+         the bone map, which in a controller is under `avatars`"
     )]
     MissingBone(Bone),
     /// The bone map contradicts itself or the rig.

@@ -32,12 +32,22 @@ pub struct Binder<'a> {
     model: &'a Model,
     sources: IndexMap<String, &'a Model>,
     stated_bones: Vec<(String, &'a BTreeMap<String, usize>)>,
+    finish: Option<Finish<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Finish<'a>(&'a (dyn Fn(&mut RawClip) + Sync));
+
+impl std::fmt::Debug for Finish<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Finish")
+    }
 }
 
 impl<'a> Binder<'a> {
     /// A binder for the character `model`.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, sources: IndexMap::new(), stated_bones: Vec::new() }
+        Self { model, sources: IndexMap::new(), stated_bones: Vec::new(), finish: None }
     }
 
     /// Supplies the model for clips whose `from` names `file`, exactly as it is written there.
@@ -53,6 +63,12 @@ impl<'a> Binder<'a> {
     pub fn bones(mut self, file: impl Into<String>, bones: &'a BTreeMap<String, usize>) -> Self {
         self.stated_bones.push((file.into(), bones));
         self
+    }
+
+    /// Has `finish` edit each clip once it is on the character's rig and has all its curves.
+    #[must_use]
+    pub fn finishing(self, finish: &'a (dyn Fn(&mut RawClip) + Sync)) -> Self {
+        Self { finish: Some(Finish(finish)), ..self }
     }
 
     /// The source called `file`, or else the character.

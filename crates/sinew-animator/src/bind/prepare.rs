@@ -73,6 +73,10 @@ impl<'a> Preparer<'a> {
         raw.name = name.to_owned();
         sprites::add(&mut raw, desc, self.binder, &self.avatars, &at, self.diagnostics);
         let curves = annotations::curves(desc, &raw, &at, self.diagnostics);
+        if let Some(finish) = self.binder.finish {
+            raw.curves = curves.iter().map(|own| (own.name.clone(), own.curve.clone())).collect();
+            finish.0(&mut raw);
+        }
         let mut clip = Prepared { raw, root: None, curves, desc: desc.clone(), at };
         let root_joint = self.take_root_motion(&mut clip, retargeted.as_ref());
         if desc.loop_pose {

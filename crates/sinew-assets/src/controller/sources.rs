@@ -71,7 +71,7 @@ impl<'a> Sources<'a> {
             Some(file) => with_bones(binder.source(path, &file.model), path, file),
             None => binder,
         });
-        let bound = binder.bind(&desc);
+        let bound = binder.finishing(&|clip| bound_to.animate_expressions(clip)).bind(&desc);
         let is_whole = model.is_some() && unread.is_empty();
         let stands = |found: &&Diagnostic| {
             let follows = unread.iter().any(|at| found.location.0.starts_with(&at.0))

@@ -70,3 +70,42 @@ fn an_animation_gives_its_expressions_as_curves() {
     assert_eq!(bones(&imported), [("hips", 0)]);
     assert_eq!(imported.model.clips[0].curves["blink"].sample(0.5), 0.25);
 }
+
+fn expressive() -> Gltf {
+    let bind = |index| json!([{ "node": 0, "index": index, "weight": 0.5 }]);
+    let mut gltf = avatar();
+    gltf.json["extensions"]["VRMC_vrm"] = json!({ "expressions": { "preset": {
+        "blink": { "morphTargetBinds": bind(0) },
+        "happy": { "morphTargetBinds": bind(1), "overrideBlink": "blend" },
+        "sad": { "isBinary": true, "overrideBlink": "block" },
+    } } });
+    gltf
+}
+
+#[test]
+fn expressions_hold_each_other_back() {
+    let imported = expressive().read().unwrap();
+    for (levels, expected) in [
+        ([1.0, 0.0, 0.4], [0.5, 0.0]),
+        ([1.0, 0.25, 0.0], [0.375, 0.125]),
+        ([1.0, 0.0, 0.6], [0.0, 0.0]),
+    ] {
+        let mut weights = [0.0; 2];
+        imported.add_expressions(|index| levels[index], &mut weights);
+        assert_eq!(weights, expected);
+    }
+}
+
+#[test]
+fn a_curve_named_after_an_expression_moves_the_face() {
+    let text = "format = 1
+        clips.smile.curves.happy.keys = [{ at = 0, value = 0 }, { at = 1, value = 1 }]
+        layers = [{ name = 'Base', states.Smile.play = 'smile' }]";
+    let loader = sinew_assets::controller::Loader::new().model(expressive().read().unwrap());
+    let files = sinew_assets::MemoryResolver::new();
+    let controller = loader.read(text.as_bytes(), "face.toml", &files).unwrap().controller;
+    let (mut animator, mut pose) = (controller.spawn(), sinew_pose::Pose::new(controller.rig()));
+    animator.advance(0.5, &mut sinew_animator::Step::new()).unwrap();
+    animator.evaluate(&mut pose);
+    assert!((pose.morph_weights()[1] - 0.25).abs() < 1e-3, "{:?}", pose.morph_weights());
+}

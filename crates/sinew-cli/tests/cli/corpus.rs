@@ -73,3 +73,23 @@ fn init_finds_the_gaits_of_real_characters() {
         project.ok("run hero.toml --seconds 1 --size 32 --out hero.gif");
     }
 }
+
+#[test]
+#[ignore = "needs the corpus: set SINEW_CORPUS"]
+fn starters_for_captured_motion_neither_sink_nor_veer() {
+    let project = Project::new();
+    let jumps = (1..6).map(|n| format!("{{ at = {}, trigger = 'jump' }}", 4 * n));
+    let steps = jumps.collect::<Vec<_>>().join(", ");
+    project.write("go.toml", format!("steps = [{{ at = 0, set = {{ speed = 1.4 }} }}, {steps}]"));
+    let root = |models: &[&str], flags: &str| {
+        let names: Vec<_> = models.iter().map(|path| fetch(&project, path)).collect();
+        project.ok(&format!("init {} --out hero.toml", names.join(" ")));
+        let trace = project.json_lines(&format!("run hero.toml --seconds 25 --trace - {flags}"));
+        trace.last().unwrap()["root"].clone()
+    };
+    let jumper = root(&["gltf/mixamo/character-animations-pack.glb"], "--script go.toml");
+    assert!(jumper["position"][1].as_f64().unwrap().abs() < 1e-3, "{jumper}");
+    assert!(jumper["position"][2].as_f64().unwrap().abs() > 30.0, "{jumper}");
+    let walker = root(&["gltf/modular/Farmer.glb", "bvh/cmu/02_01.bvh"], "");
+    assert_close(&walker["rotation"], &serde_json::json!([0, 0, 0, 1]), 1e-3);
+}

@@ -259,14 +259,29 @@ fn settings_that_cannot_apply_are_reported() {
 }
 
 #[test]
-fn a_bob_stays_in_the_pose_and_a_leap_lifts_the_character() {
-    for (peak, lift, gravity) in [(0.03, 0.0, 1.0), (0.5, 0.5, 0.0)] {
+fn a_jump_stays_in_the_pose_unless_it_is_to_lift_the_character() {
+    for (keys, lift, gravity) in [("", 0.0, 1.0), (", root.height.bake = false", 0.5, 0.0)] {
         let mut clip = travel("Go", [0.0; 3], 0.0);
-        let keys = [(0.0, Vec3::ZERO), (0.5, Vec3::Y * peak), (1.0, Vec3::ZERO)];
-        clip.joints.values_mut().next().unwrap().translation = Some(Track::linear(keys));
-        let mut walker =
-            Walker::new(&post([clip]), &playing("root_motion = 'Root'", "from = '#Go'"));
+        let arc = [(0.0, Vec3::ZERO), (0.5, Vec3::Y * 0.5), (1.0, Vec3::ZERO)];
+        clip.joints.values_mut().next().unwrap().translation = Some(Track::linear(arc));
+        let text = playing("root_motion = 'Root'", &format!("from = '#Go'{keys}"));
+        let mut walker = Walker::new(&post([clip]), &text);
         near(walker.ticks(5, 0.1).place.translation, [0.0, lift, 0.0], 1e-4);
         assert_eq!(walker.step.gravity_weight(), gravity);
+    }
+}
+
+#[test]
+fn hips_that_end_askew_turn_the_character_only_if_their_path_bends() {
+    let joint = |name, parent, y| Joint::new(name, parent, Transform::from_xyz(0.0, y, 0.0));
+    let rig = Rig::new([joint("Floor", None, 0.0), joint("Hips", Some(0), 1.0)]).unwrap();
+    for (bulge, heading) in [(0.0, 0.0), (-0.2, 25.0)] {
+        let (mut model, mut clip) = (Model::new(rig.clone()), RawClip::new("Go", 1.0));
+        let path = [(0.0, [0.0, 1.0, 0.0]), (0.5, [bulge, 1.0, 1.0]), (1.0, [0.0, 1.0, 2.0])];
+        clip.joint_mut(1).translation = Some(Track::linear(path.map(|(t, at)| (t, at.into()))));
+        clip.joint_mut(1).rotation = Some(Track::linear([(0.0, yaw(0.0)), (1.0, yaw(25.0))]));
+        model.clips.push(clip);
+        let mut walker = Walker::new(&model, &playing("root_motion = 'Hips'", "from = '#Go'"));
+        assert!((walker.ticks(10, 0.1).heading() - heading).abs() < 1e-2, "{bulge}");
     }
 }

@@ -19,14 +19,14 @@ use path::Path;
 /// Hips that end up turned by more than this many radians have turned the character.
 const A_REAL_TURN: f32 = 0.2;
 
+/// Hips that go straight ahead may swing by this many radians from one stride to the next.
+const A_WIDE_SWAY: f32 = 0.8;
+
 /// Hips that end up further away than this many legs have moved it.
 const A_REAL_MOVE: f32 = 0.5;
 
 /// A root that ends within this fraction of the rig's size of its first height has not climbed.
-const LEVEL: f32 = 1e-3;
-
-/// A root that stays within this fraction of the rig's size of its first height only bobs.
-const BOB: f32 = 0.05;
+const LEVEL: f32 = 0.01;
 
 /// What moves the character.
 #[derive(Clone)]
@@ -126,7 +126,9 @@ impl Extraction<'_> {
 
     /// Hips keep their sway in the pose, where fades cannot add it up into a drift.
     fn yaws(&self, path: &Path) -> Vec<f32> {
-        let turns = (path.yaws[path.yaws.len() - 1] - path.yaws[0]).abs() > A_REAL_TURN;
+        let goes_straight = path.bend().is_some_and(|bend| bend < A_REAL_TURN);
+        let sway = if goes_straight { A_WIDE_SWAY } else { A_REAL_TURN };
+        let turns = (path.yaws[path.yaws.len() - 1] - path.yaws[0]).abs() > sway;
         let part =
             RootPartDesc { offset: self.desc.rotation.offset.to_radians(), ..self.desc.rotation };
         let is_baked = part.bake.unwrap_or(path.is_raised && !turns);
@@ -134,17 +136,15 @@ impl Extraction<'_> {
         yaws.map(|yaw| if yaw.abs() < 1e-6 { 0.0 } else { yaw }).collect()
     }
 
-    /// The character's heights, and whether they are the clip's to set. A bob stays in the pose,
+    /// The character's heights, and whether they are the clip's to set. A bob or a jump stays in the pose,
     /// where fades cannot add it up into a drift.
     fn heights(&self, clip: &RawClip, path: &Path) -> (Vec<f32>, bool) {
         let heights: Vec<f32> = match &self.feet {
             Some(avatar) => path::bodies(clip, avatar).map(|body| body.foot_height).collect(),
             None => path.points.iter().map(|point| point.y - path.rest.y).collect(),
         };
-        let size = path::extent(self.rig).size().length().max(1e-3);
-        let is_within = |part: f32, height: &f32| (height - heights[0]).abs() <= part * size;
-        let is_level = is_within(LEVEL, &heights[heights.len() - 1])
-            && heights.iter().all(|height| is_within(BOB, height));
+        let slack = (LEVEL * path::extent(self.rig).size().length()).max(1e-6);
+        let is_level = (heights[heights.len() - 1] - heights[0]).abs() <= slack;
         let is_baked = self.desc.height.bake.unwrap_or(path.is_raised || is_level);
         (taken(&heights, self.desc.height, is_baked, path.is_raised).collect(), !is_baked)
     }

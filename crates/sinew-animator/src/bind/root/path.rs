@@ -65,6 +65,16 @@ impl Path {
         Self { rest, ..self }
     }
 
+    /// The radians between the ways that its two halves go over the ground. `None` if it goes
+    /// less far than half its own height, and so no way in particular.
+    pub(super) fn bend(&self) -> Option<f32> {
+        let last = self.points.len() - 1;
+        let [start, middle, end] = [0, last / 2, last].map(|at| Vec3 { y: 0.0, ..self.points[at] });
+        let (first, second) = (middle - start, end - middle);
+        let is_far = self.reach() > 0.5 * self.points[0].y.abs();
+        is_far.then(|| libm::atan2f(first.cross(second).y, first.dot(second)).abs())
+    }
+
     /// How far its end is from its start, over the ground.
     pub(super) fn reach(&self) -> f32 {
         Vec3 { y: 0.0, ..self.points[self.points.len() - 1] - self.points[0] }.length()

@@ -111,8 +111,9 @@ fn a_morph_is_shared_among_only_the_clips_that_have_it() {
 fn a_morph_that_two_clips_have_is_shared_as_a_curve_is() {
     for layers in 0..27_u8 {
         for weights in [[0.2, 0.3, 0.4], [0.6, 0.5, 0.4], [1.0, 0.5, 1.0], [0.3, 0.7, 0.7]] {
-            let mut puppet = Puppet::new();
-            for ((name, weight), place) in ["P", "p", "X10"].into_iter().zip(weights).zip([1, 3, 9])
+            let mut puppet = Puppet::with("clips.once.from = '#P'\nclips.bare.from = '#X10'");
+            for ((name, weight), place) in
+                ["once", "p", "bare"].into_iter().zip(weights).zip([1, 3, 9])
             {
                 puppet.enable(name, weight, layers / place % 3);
             }

@@ -77,16 +77,30 @@ pub(super) struct SliceKey {
 
 #[derive(Clone, Copy, Deserialize)]
 pub(super) struct Rect {
+    #[serde(deserialize_with = "pixels")]
     pub x: i32,
+    #[serde(deserialize_with = "pixels")]
     pub y: i32,
+    #[serde(deserialize_with = "pixels")]
     pub w: u32,
+    #[serde(deserialize_with = "pixels")]
     pub h: u32,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 pub(super) struct Size {
+    #[serde(deserialize_with = "pixels")]
     pub w: u32,
+    #[serde(deserialize_with = "pixels")]
     pub h: u32,
+}
+
+/// A whole number, which some tools write as `16.0`.
+fn pixels<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D) -> Result<T, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
+    let unexpected = serde::de::Unexpected::Float(number);
+    whole.ok_or_else(|| serde::de::Error::invalid_value(unexpected, &"a whole number of pixels"))
 }
 
 #[derive(Clone, Copy, Deserialize)]

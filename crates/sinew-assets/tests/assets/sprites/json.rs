@@ -89,3 +89,17 @@ fn faults_are_named() {
     assert_says(error(json!({ "frames": [] })), &["no frames"]);
     assert_says(error(json!({ "frames": [{}] })), &["line 1", "`frame`"]);
 }
+
+#[test]
+fn whole_pixels_may_be_written_with_a_point() {
+    let sheet = |x| {
+        format!(
+            r#"{{ "frames": [{{ "frame": {{ "x": {x}, "y": 0, "w": 8.0, "h": 8 }} }}], "meta": {{}} }}"#
+        )
+    };
+    let sheets = ["8", "8.0"].map(|x| beside("hero.png", sheet(x)).unwrap().model.sheets);
+    assert_eq!(sheets[0][0].frames(), sheets[1][0].frames());
+    assert!(
+        beside("hero.png", sheet("8.5")).unwrap_err().problem.contains("whole number of pixels")
+    );
+}

@@ -75,6 +75,9 @@ impl Role {
         let rank = self.words().iter().position(|own| words.iter().any(|word| word == own))?;
         let cost = |word: &String| match &word[..] {
             word if self.words().contains(&word) => 0,
+            // A jump in three parts loops in the air, and is best shown by its start.
+            "loop" if self == Self::Jump => 100,
+            "start" if self == Self::Jump => 50,
             word if PLAIN.contains(&word) => 1,
             word if OTHER.contains(&word) => 100,
             _ => 10,
@@ -115,6 +118,7 @@ mod tests {
             "RunStrafeLeft",
             "JogFwd01",
             "Jump_Start",
+            "Jump_Loop",
             "Jump_Full_Short",
         ];
         let guesses = Role::ALL.map(|role| {

@@ -17,6 +17,9 @@ use crate::console::printable;
 /// Metres a second, for gaits that play on the spot.
 const SPEEDS: [(Role, f32); 3] = [(Role::Idle, 0.0), (Role::Walk, 1.4), (Role::Run, 4.0)];
 
+/// A tree's clips share one phase, so an idle this many times longer than a gait would slow it.
+const LONG_IDLE: f32 = 3.0;
+
 /// One clip of one source.
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
@@ -66,15 +69,23 @@ impl Starter {
 
         let cast = cast(sources);
         cast.iter().for_each(|&(role, candidate)| starter.add_role(role, candidate));
-        let gaits: Vec<_> = cast.iter().copied().filter(|(role, _)| *role != Role::Jump).collect();
+        let mut gaits: Vec<_> =
+            cast.iter().copied().filter(|(role, _)| *role != Role::Jump).collect();
         starter.desc.root_motion =
             gaits.iter().find_map(|&(_, gait)| root_joint(&sources[0], gait));
+        let (jumps, is_flat) = (gaits.len() < cast.len(), !sources[0].model.sheets.is_empty());
+        let idles_apart = matches!(gaits[..], [(Role::Idle, idle), (_, gait), ..]
+            if !is_flat && idle.clip().duration > LONG_IDLE * gait.clip().duration);
+        gaits.retain(|(role, _)| !idles_apart || *role != Role::Idle);
         let play = match gaits[..] {
             [] => None,
             [(role, _)] => Some(role.name()),
             _ => Some(starter.add_tree(&gaits)),
         };
-        starter.add_layer(play, gaits.len() < cast.len(), !sources[0].model.sheets.is_empty());
+        starter.add_layer(play, jumps, is_flat);
+        if idles_apart {
+            starter.add_idle_state();
+        }
         starter
     }
 
@@ -89,6 +100,8 @@ impl Starter {
         }
         let tree = facings::tree(ways.iter().map(|&(way, _)| name(way)));
         self.desc.trees.insert(role.name().into(), tree);
+        // Sprites are chosen and never blended, so a tree of them needs no centre.
+        self.desc.allow = vec!["no-centre".into()];
         let facing_down = facings::AXES.into_iter().zip([0.0, -1.0]);
         self.desc
             .parameters
@@ -144,6 +157,28 @@ impl Starter {
             self.desc.parameters.insert("jump".into(), ParameterDesc::Kind(ParameterKind::Trigger));
         }
         self.desc.layers.push(layer);
+    }
+
+    fn add_idle_state(&mut self) {
+        let way = |to: &str, when: &str| {
+            let mut way = TransitionDesc::default();
+            (way.to, way.when, way.fade) = (to.into(), Some(when.into()), Some(0.2));
+            way
+        };
+        let (layer, mut idle) = (&mut self.desc.layers[0], StateDesc::default());
+        let moving = &mut layer.states["Move"].transitions;
+        (idle.play, idle.transitions) = (Some(Role::Idle.name().into()), moving.clone());
+        idle.transitions.push(way("Move", "speed > 0.1"));
+        moving.push(way("Idle", "speed <= 0.1"));
+        if let Some(jumping) = layer.states.get_mut("Jump") {
+            let landing = jumping.transitions[0].clone();
+            jumping.transitions.insert(0, landing);
+            let standing = &mut jumping.transitions[0];
+            (standing.to, standing.when) = ("Idle".into(), Some("speed <= 0.1".into()));
+        }
+        layer.states.shift_insert(0, "Idle".into(), idle);
+        layer.start = Some("Idle".into());
+        self.desc.parameters.insert("speed".into(), ParameterDesc::Float(0.0));
     }
 
     /// The lines for the top of the file.
