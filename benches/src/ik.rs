@@ -13,7 +13,7 @@ use crate::timing::Group;
 
 type Solver = Box<dyn Fn(&mut Pose, Vec3) -> std::result::Result<(), sinew_pose::Error>>;
 
-/// Each solve starts from a walking pose that is in the cache, as it is after sampling.
+/// Each solve starts from one of eight walking poses in the cache, as in a crowd after sampling.
 pub(crate) fn solvers<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     add_solvers(scene, group).expect("the mannequin has these joints");
 }
@@ -30,9 +30,9 @@ fn add_solvers<'a>(scene: &'a Scene, group: &mut Group<'a>) -> Result<()> {
         let end = pose.model_transform(rig.joint(end)?).translation;
         let near = |_| end + Vec3::new(rng.f32() - 0.5, rng.f32(), rng.f32() - 0.5) * 0.2;
         let goals: Vec<Vec3> = (0..CHARACTERS).map(near).collect();
-        group.add(name, CHARACTERS, pose, move |pose| {
-            for &goal in &goals {
-                solve(black_box(pose), goal).expect("the goal is finite");
+        group.add(name, CHARACTERS, vec![pose; 8], move |poses| {
+            for (index, &goal) in goals.iter().enumerate() {
+                solve(black_box(&mut poses[index % 8]), goal).expect("the goal is finite");
             }
         });
         Ok(())

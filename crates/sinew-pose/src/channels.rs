@@ -43,19 +43,19 @@ impl Channels {
         self.linear.copy_from_slice(&other.linear);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rotation(&self, lane: usize) -> Quat {
         self.rotations[lane / LANES].each_ref().map(|row| row.0[lane % LANES]).into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_rotation(&mut self, lane: usize, rotation: Quat) {
         for (row, value) in self.rotations[lane / LANES].iter_mut().zip(rotation.to_array()) {
             row.0[lane % LANES] = value;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn transform(&self, lane: usize) -> Transform {
         let rows = &self.linear[lane / LANES * GROUP_ROWS..][..GROUP_ROWS];
         let vector = |first: usize| Vec3::from([0, 1, 2].map(|i| rows[first + i].0[lane % LANES]));

@@ -123,7 +123,7 @@ impl Pose {
     }
 
     /// A joint's transform within its parent.
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, joint: usize) -> Transform {
         self.channels.transform(self.rig.layout().lane(joint))
     }

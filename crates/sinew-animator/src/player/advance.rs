@@ -128,7 +128,7 @@ fn origin<'a>(graph: &'a Graph, state: &ClipState) -> Origin<'a> {
 }
 
 /// Reports what a clip has just passed.
-#[inline]
+#[inline(always)]
 fn fire(graph: &Graph, state: &mut ClipState, events: &mut Vec<Event>) {
     let mut entering = std::mem::take(&mut state.is_entering);
     let animation = &graph.clips[state.clip()].animation;

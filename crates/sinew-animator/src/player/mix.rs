@@ -26,7 +26,7 @@ fn blended(states: &[ClipState]) -> impl Iterator<Item = &ClipState> + Clone {
 /// Gives `take` each clip's share of a property, which it animates as far as `claim` says. From the
 /// top down, each layer takes its weight's worth of what is left. Returns the sum of the shares,
 /// which they are then to be divided by.
-#[inline]
+#[inline(always)]
 fn share_out(
     states: &[ClipState],
     claim: impl Fn(&ClipState) -> f32,
@@ -36,6 +36,9 @@ fn share_out(
     for layer in layers(states).rev() {
         let asked = || blended(layer).map(|state| (state, state.weight * claim(state)));
         let sum: f32 = asked().map(|(_, weight)| weight).sum();
+        if sum == 0.0 {
+            continue;
+        }
         let scale = left / sum.max(1.0);
         for (state, weight) in asked().filter(|(_, weight)| weight * scale > 0.0) {
             take(state, weight * scale);
@@ -121,6 +124,31 @@ impl Player {
     #[inline]
     pub(crate) fn describe(&self, plan: &mut Plan) {
         plan.reserve(self.states.capacity() + 1, self.states.capacity());
+        if !self.describe_blend(plan) {
+            self.describe_layers(plan);
+        }
+    }
+
+    /// Describes the commonest case, one layer of clips for the same joints, unless it is not that.
+    #[inline]
+    fn describe_blend(&self, plan: &mut Plan) -> bool {
+        let showing = || self.shown().iter().filter(|state| state.pose_weight() > 0.0);
+        let Some(first) = showing().next() else { return false };
+        let (like, mut total, mut is_mixed) = (self.entry(first), 0.0, false);
+        for state in showing() {
+            let entry = self.entry(state);
+            let is_alike = state.layer == first.layer && entry.joint_family == like.joint_family;
+            if !is_alike || state.is_additive || state.mask.is_some() {
+                return false;
+            }
+            (total, is_mixed) = (total + state.weight, is_mixed || entry.family != like.family);
+        }
+        plan.layer(Layer::default().sharing_morphs(is_mixed));
+        showing().for_each(|state| _ = plan.sample(self.sample(state, state.weight / total)));
+        true
+    }
+
+    fn describe_layers(&self, plan: &mut Plan) {
         let (base, upper) = self.shown().split_at(self.base_len());
         let total = share_out(base, |_| 1.0, |_, _| ());
         let is_upper_ordinary = blended(upper).next().is_none()
@@ -203,7 +231,7 @@ impl Player {
         self.controller.graph().repertoire.of(state)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sample(&self, state: &ClipState, weight: f32) -> Sample {
         let clip = &self.controller.graph().clips[state.clip()];
         let Forms { pose, difference } = clip.forms[0];

@@ -70,7 +70,7 @@ impl Link {
     }
 
     /// The joint's new rotation. The chain keeps to the side that it bulges towards.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bend(&self, local: &Transform, triangle: Triangle, weight: f32) -> Quat {
         let Triangle { bone, chord, goal, remainder } = triangle;
         let (length, distance) = (bone.length(), goal.length());
@@ -99,7 +99,7 @@ impl Link {
     /// The unit direction across `axis` in which to bulge, once the bone leans by `sin`. A chain
     /// that is nearly straight takes its new bend from the pole, so that noise cannot flip it; the
     /// gap that this opens from the present `lean` comes too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn side(
         &self,
         local: &Transform,
@@ -123,7 +123,7 @@ impl Link {
     }
 
     /// The joint's new rotation, which turns the direction of its `tip` into that of `wanted`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn point(&self, local: &Transform, tip: Vec3, wanted: Vec3) -> Quat {
         let (from, to) = (tip / tip.length(), wanted / wanted.length());
         turned(local.rotation, arc(from, to, || local.transform_vector(self.pole).cross(from)))
@@ -160,7 +160,7 @@ fn direction_or(vector: Vec3, length: f32, size: f32, otherwise: Vec3) -> Vec3 {
 
 /// The shortest turn between two unit directions, not normalised. Between opposites any axis
 /// would do, and it is the `hinge`.
-#[inline]
+#[inline(always)]
 fn arc(from: Vec3, to: Vec3, hinge: impl Fn() -> Vec3) -> Quat {
     let halfway = from + to;
     let (Vec3 { x, y, z }, w) = (from.cross(halfway), 0.5 * halfway.dot(halfway));
@@ -172,7 +172,7 @@ fn arc(from: Vec3, to: Vec3, hinge: impl Fn() -> Vec3) -> Quat {
 }
 
 /// `rotation` after `turn`; or as it is, where a bone of no length has left the turn undefined.
-#[inline]
+#[inline(always)]
 pub(super) fn turned(rotation: Quat, turn: Quat) -> Quat {
     let result = turn * rotation;
     let square = result.dot(result);

@@ -67,7 +67,8 @@ impl Path {
     pub(super) fn check(&self, pose: &Pose) -> Result<(), Error> {
         let (own, other) = (self.rig.joints(), pose.rig().joints());
         let is_shared = |&joint: &usize| own[joint].parent == other[joint].parent;
-        if own.len() == other.len() && self.joints.iter().all(is_shared) {
+        if self.rig == *pose.rig() || own.len() == other.len() && self.joints.iter().all(is_shared)
+        {
             return Ok(());
         }
         Err(Error::invalid("IK solver", "it was made for another rig; make it with the pose's"))
@@ -82,13 +83,19 @@ pub(super) fn indices(
 }
 
 /// Takes a point from the space of the last of `joints` to that of the first one's parent.
-#[inline]
-pub(super) fn carry_up(pose: &Pose, joints: &[usize], point: Vec3) -> Vec3 {
-    joints.iter().rfold(point, |point, &joint| pose.local(joint).transform_point(point))
+#[inline(always)]
+pub(super) fn carry_up(pose: &Pose, joints: &[usize], mut point: Vec3) -> Vec3 {
+    for &joint in joints.iter().rev() {
+        point = pose.local(joint).transform_point(point);
+    }
+    point
 }
 
 /// The inverse of [`carry_up`].
-#[inline]
-pub(super) fn carry_down(pose: &Pose, joints: &[usize], point: Vec3) -> Vec3 {
-    joints.iter().fold(point, |point, &joint| pose.local(joint).inverse_transform_point(point))
+#[inline(always)]
+pub(super) fn carry_down(pose: &Pose, joints: &[usize], mut point: Vec3) -> Vec3 {
+    for &joint in joints {
+        point = pose.local(joint).inverse_transform_point(point);
+    }
+    point
 }

@@ -95,7 +95,7 @@ impl TwoBone {
     }
 
     /// Takes the `tip` a `fraction` of the way to `target`, for a goal of that `weight`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(
         &self,
         pose: &mut Pose,
