@@ -74,7 +74,7 @@ impl Link {
     pub(super) fn bend(&self, local: &Transform, triangle: Triangle, weight: f32) -> Quat {
         let Triangle { bone, chord, goal, remainder } = triangle;
         let (length, distance) = (bone.length(), goal.length());
-        let along = bone / length;
+        let along = bone * (1.0 / length);
         let from = direction_or(chord, chord.length(), length, along);
         let to = direction_or(goal, distance, length, from);
 
@@ -109,7 +109,7 @@ impl Link {
     ) -> (Vec3, Option<Vec3>) {
         let size = lean.length();
         if size >= 2.0 * self.straight {
-            return (lean / size, None);
+            return (lean * (1.0 / size), None);
         }
         let pole = across(local.transform_vector(self.pole), axis).normalize_or_zero();
         let straightness = (2.0 - size / self.straight).min(1.0);
@@ -125,6 +125,12 @@ impl Link {
     /// The joint's new rotation, which turns the direction of its `tip` into that of `wanted`.
     #[inline(always)]
     pub(super) fn point(&self, local: &Transform, tip: Vec3, wanted: Vec3) -> Quat {
+        let (cosine, lengths) = (tip.dot(wanted), (tip.dot(tip) * wanted.dot(wanted)).sqrt());
+        // Under a quarter turn nothing cancels, so neither direction need be normalised first.
+        if cosine > 0.0 && (1e-15..1e15).contains(&lengths) {
+            let Vec3 { x, y, z } = tip.cross(wanted);
+            return turned(local.rotation, Quat::new(x, y, z, lengths + cosine));
+        }
         let (from, to) = (tip / tip.length(), wanted / wanted.length());
         turned(local.rotation, arc(from, to, || local.transform_vector(self.pole).cross(from)))
     }
@@ -155,7 +161,7 @@ pub(super) fn across(vector: Vec3, axis: Vec3) -> Vec3 {
 /// `vector`, which has that `length`, at unit length; unless that is lost in the rounding of `size`.
 #[inline]
 fn direction_or(vector: Vec3, length: f32, size: f32, otherwise: Vec3) -> Vec3 {
-    if length > 1e-6 * size { vector / length } else { otherwise }
+    if length > 1e-6 * size { vector * (1.0 / length) } else { otherwise }
 }
 
 /// The shortest turn between two unit directions, not normalised. Between opposites any axis
