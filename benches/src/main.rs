@@ -102,7 +102,7 @@ fn run_groups(wanted: &str) -> Result<()> {
 /// What `instructions` runs under valgrind: the groups that are small and use one thread.
 fn run_once() -> Result<()> {
     let scene = Scene::load()?;
-    let too_large = ["Threads", "Scaling", "Level of detail"];
+    let too_large = ["Inside Bevy", "Threads", "Scaling", "Level of detail"];
     for (title, add_contenders) in GROUPS.iter().filter(|(title, _)| !too_large.contains(title)) {
         let mut group = Group::default();
         add_contenders(&scene, &mut group);

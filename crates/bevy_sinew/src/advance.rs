@@ -28,7 +28,8 @@ pub enum Clock {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RootMotion {
-    /// It moves and turns the entity's `Transform`.
+    /// It moves and turns the entity's `Transform`, unless the controller has
+    /// `apply_root_motion = false`.
     #[default]
     Apply,
     /// It is only in the [`LastStep`], for the game's physics or navigation.
@@ -40,6 +41,8 @@ pub enum RootMotion {
 pub struct LastStep {
     step: Step,
     dt: f32,
+    /// Its controller says that root motion is not meant to move it.
+    is_in_place: bool,
 }
 
 impl LastStep {
@@ -110,6 +113,7 @@ pub(crate) fn advance<D: Driver, const FIXED: bool>(
         animated.faults.drain(..).for_each(|fault| problems.report(entity, fault));
         if let Some(driver) = animated.get_mut() {
             last.dt = if clock == Clock::Real { real } else { time.delta_secs() };
+            last.is_in_place = driver.controller().desc().apply_root_motion == Some(false);
             let behaviours = behaviours.map(Mut::into_inner);
             problems.check(entity, driver.step(last.dt, &mut last.step, behaviours));
         }
@@ -130,7 +134,10 @@ pub(crate) fn deliver<const FIXED: bool>(
             continue;
         }
         let mut motion = last.root_motion();
-        if root_motion == RootMotion::Apply && motion != sinew::RootMotion::NONE {
+        if root_motion == RootMotion::Apply
+            && !last.is_in_place
+            && motion != sinew::RootMotion::NONE
+        {
             let mut moved = transform.to_sinew();
             motion.translation = joints.model_space.transform_vector(motion.translation);
             motion.apply_to(&mut moved);

@@ -15,6 +15,8 @@ impl Driver for Player {}
 pub trait Drive: Performer + Clone + Sync + 'static {
     fn spawn(controller: &Controller) -> Self;
 
+    fn controller(&self) -> &Controller;
+
     /// Carries on with another controller, as far as its names allow.
     fn reload(&mut self, controller: &Controller) -> Result<(), Error>;
 
@@ -28,6 +30,10 @@ pub trait Drive: Performer + Clone + Sync + 'static {
 }
 
 impl Drive for Animator {
+    fn controller(&self) -> &Controller {
+        self.controller()
+    }
+
     fn spawn(controller: &Controller) -> Self {
         controller.spawn()
     }
@@ -54,6 +60,10 @@ impl Drive for Animator {
 }
 
 impl Drive for Player {
+    fn controller(&self) -> &Controller {
+        self.controller()
+    }
+
     fn spawn(controller: &Controller) -> Self {
         controller.player()
     }

@@ -5,7 +5,7 @@ use bevy_asset::{AssetLoader, AssetPath, AssetServer, AsyncReadExt, LoadContext}
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use sinew::assets::{Error, Format, ImportSettings};
-use sinew::{LoadedModel, Loader, Report, Resolver};
+use sinew::{LoadedModel, Report, Resolver};
 
 use super::fetched::Fetched;
 use super::{Character, CharacterData};
@@ -107,7 +107,7 @@ fn read(
     settings: &ImportSettings,
 ) -> Result<(Character, Report), Report> {
     if Format::detect(bytes).is_none_or(|format| format == Format::Cooked) {
-        let loaded = Loader::new().settings(settings.clone()).read(bytes, name, files)?;
+        let loaded = sinew::loader().settings(settings.clone()).read(bytes, name, files)?;
         let warnings = loaded.warnings.clone();
         return Ok((sinew::Character::from(loaded).into(), warnings));
     }

@@ -126,3 +126,14 @@ fn a_mind_hears_each_step_directs_its_animator_and_reports_its_errors() {
     let problems = stage.problems();
     assert!(problems.len() == 1 && problems[0].contains("`sleep`"), "{problems:?}");
 }
+
+#[test]
+fn a_controller_can_keep_its_character_in_place() {
+    let mut stage = Stage::new();
+    stage.add("still.toml", "format = 1\nbase = 'walker.toml'\napply_root_motion = false");
+    let still = stage.loaded("still.toml");
+    let hero = stage.spawn(Animator::new(still).with("speed", 1.0)).id();
+    stage.frames(64);
+    assert_eq!(stage.position(hero), Vec3::ZERO);
+    assert!(stage.the::<LastStep>(hero).root_motion().translation.z > 0.0);
+}
