@@ -196,9 +196,11 @@ fn write_plan(
     let flag = |flag, is_set| if is_set { flag } else { 0 };
     let mut last = None;
     for (index, layer) in (0..).map_while(|index| Some((index, export::layer(plan, index)?))) {
+        let is_idle = layer.weight == 0.0 || layer.samples.is_empty();
         let (flags, mask, weight) = match layer.mode {
             BlendMode::Shared => (SHARED | flag(ENDS_SHARING, !is_shared(index + 1)), None, 1.0),
-            _ if layer.weight == 0.0 || layer.samples.is_empty() => continue,
+            // An idle layer is left out, unless it is the one at which morphs are shared out.
+            _ if is_idle && !layer.shares_morphs => continue,
             BlendMode::Override => (flag(PLAIN, layer.is_plain), layer.mask, layer.weight),
             BlendMode::Additive => (ADDITIVE, layer.mask, layer.weight),
             _ => return None,
