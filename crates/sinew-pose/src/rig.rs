@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::layout::{self, Layout};
 use crate::{Affine, Error, RawClip, Transform, UnknownName};
 
+/// The furthest that a joint may rest from the origin, and its largest scale. Squares stay finite.
+const MAX_SIZE: f32 = 1e12;
+
 /// One node of a hierarchy: a bone, a socket, or whatever carries a mesh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
@@ -185,6 +188,7 @@ fn validate(joints: &[Joint], morphs: &[Morph]) -> Result<(), Error> {
             return Err(Error::invalid("rig", problem));
         }
     }
+    let mut matrices: Vec<Affine> = Vec::with_capacity(joints.len());
     for (index, joint) in joints.iter().enumerate() {
         let place = || format!("joint {index} (`{}`)", joint.name);
         if joint.parent.is_some_and(|parent| parent >= index) {
@@ -192,6 +196,14 @@ fn validate(joints: &[Joint], morphs: &[Morph]) -> Result<(), Error> {
         }
         if !joint.rest.is_finite() {
             return Err(Error::invalid(place(), "its rest transform must be finite"));
+        }
+        let local =
+            Affine::from(Transform { rotation: joint.rest.rotation.normalize(), ..joint.rest });
+        matrices.push(joint.parent.map_or(local, |parent| matrices[parent] * local));
+        if !matrices[index].rows.as_flattened().iter().all(|number| number.abs() <= MAX_SIZE) {
+            let problem =
+                format!("at rest it is moved or scaled by over {MAX_SIZE:e}; check its units");
+            return Err(Error::invalid(place(), problem));
         }
     }
     match morphs.iter().find(|morph| morph.joint >= joints.len() || !morph.rest.is_finite()) {

@@ -46,3 +46,12 @@ fn the_longest_chain_needs_no_deep_stack() {
     let rig = Rig::new((0..Rig::MAX_JOINTS).map(link).collect::<Vec<_>>()).unwrap();
     assert_eq!(Pose::new(&rig).model_matrices().last().unwrap().translation().x, 65_535.0);
 }
+
+#[test]
+fn a_rig_too_large_to_measure_is_refused() {
+    let grown = Transform { scale: Vec3::splat(1e7), ..Transform::from_xyz(0.0, 1.0, 0.0) };
+    let chain = [Joint::new("Arm", None, grown), Joint::new("Hand", Some(0), grown)];
+    assert!(Clip::new(&RawClip::default(), &Rig::new(&chain[..1]).unwrap()).is_ok());
+    let error = Rig::new(chain).unwrap_err().to_string();
+    assert!(error.contains("`Hand`") && error.contains("1e12"), "{error}");
+}
