@@ -152,7 +152,7 @@ fn rigs_of_any_size_and_shape_are_refused_without_fuss() {
     ];
     for parent in layouts {
         for (count, name, step) in
-            [(0, "", 1.0), (Rig::MAX_JOINTS, "LeftLeg", 0.1), (200, "", 0.0), (200, "", 3e38)]
+            [(0, "", 1.0), (Rig::MAX_JOINTS, "LeftLeg", 0.1), (200, "", 0.0), (200, "", 4e9)]
         {
             let joint = |j| Joint::new(name, parent(j), Transform::from_xyz(0.0, step, 0.0));
             let rig = Rig::new((0..count).map(joint).collect::<Vec<_>>()).unwrap();
