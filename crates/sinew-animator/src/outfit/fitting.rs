@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use sinew_pose::{Affine, Model, Part, Transform, UnknownName};
 
 use super::pairing::{Pairing, in_a_skin, weighted};
-use super::piece::{MorphWeight, mesh_name};
+use super::piece::{MorphWeight, node_name};
 use super::socket::undo_scale;
 use super::{Error, Piece, Socket, WornMesh};
 
@@ -116,7 +116,7 @@ impl<'a> Fitting<'a> {
         } else if let Some(bone) = above().find(|&joint| is_bone[joint] && holds(joint)) {
             rest[bone] * undo_scale(&rest[bone])
         } else {
-            let node = above().find(|&joint| self.only == [rig.joints()[joint].name.as_str()]);
+            let node = above().find(|&joint| self.only == [node_name(rig, joint)]);
             let translation = node.map(|node| rest[node].translation()).unwrap_or_default();
             Transform { translation, ..Transform::IDENTITY }.into()
         }
@@ -129,7 +129,7 @@ impl<'a> Fitting<'a> {
         if parts.is_empty() {
             return Err(Error::NoMeshes);
         }
-        let names: Vec<String> = parts.iter().map(|part| mesh_name(rig, part)).collect();
+        let names: Vec<String> = parts.iter().map(|part| node_name(rig, part.joint)).collect();
         let mut chosen = vec![self.only.is_empty(); parts.len()];
         for &node in &self.only {
             let is_mesh = names.iter().any(|name| name == node);
@@ -147,7 +147,8 @@ impl<'a> Fitting<'a> {
     }
 
     fn mesh_names(&self, parts: &[&Part]) -> String {
-        let names: IndexSet<_> = parts.iter().map(|p| mesh_name(&self.source.rig, p)).collect();
+        let names: IndexSet<_> =
+            parts.iter().map(|p| node_name(&self.source.rig, p.joint)).collect();
         Vec::from_iter(names).join("+")
     }
 }

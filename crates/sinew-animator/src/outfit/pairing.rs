@@ -82,7 +82,9 @@ fn anchors(garment: &Model, wearer: &Model, twins: &[Option<usize>]) -> Vec<Opti
     let joints = garment.rig.joints();
     let (own_bones, their_bones) = (bones(garment), bones(wearer));
     let is_shared_bone = |joint: usize| twins[joint].is_some_and(|twin| their_bones[twin]);
-    let in_own_skin = in_a_skin(garment);
+    let (in_own_skin, in_their_skin) = (in_a_skin(garment), in_a_skin(wearer));
+    let mut is_rigid = vec![false; joints.len()];
+    garment.parts.iter().for_each(|part| is_rigid[part.joint] |= part.skin.is_none());
     let mut leads_on = vec![false; joints.len()];
     for (index, joint) in joints.iter().enumerate().rev() {
         if let Some(parent) = joint.parent {
@@ -96,7 +98,17 @@ fn anchors(garment: &Model, wearer: &Model, twins: &[Option<usize>]) -> Vec<Opti
             let (twin, offset) = anchors[parent]?;
             (their_bones[twin] || own_bones[parent]).then(|| (twin, offset * joint.rest.into()))
         };
-        anchors.push(twins[index].map(|twin| (twin, Affine::IDENTITY)).or_else(as_extra));
+        // A hat keeps its own place on the head, and shares only the motion of the wearer's hat.
+        let in_place_of = |twin: usize| {
+            let is_mere_node =
+                !(in_own_skin[index] || in_their_skin[twin] || wearer.skins.is_empty());
+            let (bone, offset) = as_extra().filter(|_| is_mere_node && is_rigid[index])?;
+            let theirs = &wearer.rig.joints()[twin];
+            let undo = Affine::from(theirs.rest).inverse().filter(|_| theirs.parent == Some(bone));
+            Some(undo.map_or((bone, offset), |undo| (twin, undo * offset)))
+        };
+        let twinned = |twin| in_place_of(twin).unwrap_or((twin, Affine::IDENTITY));
+        anchors.push(twins[index].map(twinned).or_else(as_extra));
     }
     anchors
 }

@@ -94,7 +94,7 @@ impl WornMesh {
         };
         let targets = part.mesh.morph_targets.len();
         Self {
-            name: mesh_name(&model.rig, part),
+            name: node_name(&model.rig, part.joint),
             mesh: part.mesh.clone(),
             material: part.material.map(|index| model.materials[index].clone()),
             skin: part.skin.map_or_else(rigid, |index| model.skins[index].clone()),
@@ -136,10 +136,10 @@ impl WornMesh {
     }
 }
 
-/// The name of the part's joint, or else that joint's number.
-pub(super) fn mesh_name(rig: &Rig, part: &Part) -> String {
-    let name = &rig.joints()[part.joint].name;
-    if name.is_empty() { part.joint.to_string() } else { name.clone() }
+/// A joint's name, or else its number.
+pub(super) fn node_name(rig: &Rig, joint: usize) -> String {
+    let name = &rig.joints()[joint].name;
+    if name.is_empty() { joint.to_string() } else { name.clone() }
 }
 
 /// Room to skin worn meshes on the CPU. Reuse it, for any number of them, and nothing is allocated.

@@ -47,8 +47,8 @@ impl Outfit {
         }
     }
 
-    /// Returns to a snapshot, finding its pieces by name among `pieces`. It is refused if a piece
-    /// or a slot is lacking.
+    /// Returns to a snapshot, finding its pieces by name among those of `pieces` that fit. It is
+    /// refused if a piece or a slot is lacking.
     pub fn restore<'a>(
         &mut self,
         snapshot: &OutfitSnapshot,
@@ -59,10 +59,12 @@ impl Outfit {
         let mut next = self.clone();
         next.worn.fill(Worn::default());
         for (slot, name) in &snapshot.worn {
-            let mut named = pieces.iter().filter(|piece| piece.name() == name);
+            let named = pieces.iter().filter(|piece| piece.name() == name);
+            let mut fitting =
+                named.clone().filter(|piece| piece.check_fits(&self.body.rig).is_ok());
             let unknown = || UnknownName::new("piece", name, pieces.iter().map(|p| p.name()));
-            let piece = named.next().ok_or_else(unknown)?;
-            if named.any(|other| other != piece) {
+            let piece = fitting.next().or(named.clone().next()).ok_or_else(unknown)?;
+            if fitting.any(|other| other != piece) {
                 return Err(Error::AmbiguousPiece(name.clone()));
             }
             next.wear(slot, piece)?;

@@ -159,6 +159,24 @@ fn a_rigid_garment_keeps_its_place_on_its_bone_even_with_that_bones_name() {
 }
 
 #[test]
+fn a_rigid_garment_keeps_its_place_when_the_wearer_has_a_mesh_of_its_name() {
+    let hat = rigid(skeleton(&[("head", "", HERE), ("Hat", "head", [0.0, 0.25, 0.0])]), 1);
+    for parent in ["head", "Armature"] {
+        let own = ("Hat", parent, [0.0, 0.5, 0.5]);
+        let rows = [ARMATURE, HIPS, SPINE, ("head", "spine", UP), own, ("Body", "Armature", HERE)];
+        let wearer = rigid(skinned(skeleton(&rows), &[1, 2, 3]), 4);
+        let piece = Fitting::of(&hat).garment(&wearer).unwrap();
+        assert_posed(&piece, &twisted(&wearer), &[], &[[1.0, 3.25, 0.0]]);
+
+        // A clip that lifts the wearer's hat off its head lifts this one.
+        let mut pose = Pose::new(&wearer.rig);
+        pose.set_translation(4, Vec3::new(0.0, 1.5, 0.5));
+        let y = if parent == "head" { 4.25 } else { 3.25 };
+        assert_posed(&piece, &pose.model_matrices(), &[], &[[0.0, y, 1.0]]);
+    }
+}
+
+#[test]
 fn morphs_follow_the_wearers_by_name_and_otherwise_rest() {
     let with_morphs = |mut model: Model, morphs: [(&str, f32, Vec3); 3]| {
         let (joint, vertices) = (model.parts[0].joint, model.parts[0].mesh.positions.len());
@@ -201,6 +219,13 @@ fn a_prop_sits_on_a_socket_as_it_did_on_the_bone_that_held_it() {
     let socket = Socket::new(&body().rig, "spine").unwrap();
     let piece = Fitting::of(&owner).only("Axe").prop(&socket).unwrap();
     assert_posed(&piece, &twisted(&body()), &[], &[[1.0, 2.5, 0.0]]);
+}
+
+#[test]
+fn a_prop_with_no_name_is_gripped_at_its_node_too() {
+    let rack = rigid(skeleton(&[("Rack", "none", HERE), ("", "Rack", [7.0, 0.0, 0.0])]), 1);
+    let piece = Fitting::of(&rack).only("1").prop(&Socket::new(&body().rig, "hips").unwrap());
+    assert_posed(&piece.unwrap(), &twisted(&body()), &[], &[[0.0, 1.0, 1.0]]);
 }
 
 #[test]
@@ -273,7 +298,9 @@ fn a_snapshot_restores_by_name_or_not_at_all() {
     assert!(matches!(later.restore(&snapshot, []), Err(Error::UnknownName(_))));
     assert!(matches!(later.restore(&snapshot, &[fit(), fit()]), Err(Error::AmbiguousPiece(_))));
     assert_eq!(shown(&later), [("Body", "Shirt")]);
-    later.restore(&snapshot, &[fit()]).unwrap();
+    let for_another = Fitting::of(&shirt()).garment(&shirt()).unwrap();
+    assert!(matches!(later.restore(&snapshot, [&for_another]), Err(Error::WrongRig(_))));
+    later.restore(&snapshot, &[for_another, fit()]).unwrap();
     assert_eq!(later.snapshot(), snapshot);
     assert!(OutfitSnapshot::from_json(&SAVED.replace(":1", ":2")).is_err());
 }
