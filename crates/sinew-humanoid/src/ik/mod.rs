@@ -3,14 +3,13 @@
 //! An [`IkRig`] solves [`Goals`] on a pose, and [`Footholds`] fit its feet to the ground.
 //! An animator does both for its character; these types also serve a player, or your own code.
 
-mod foothold;
 mod footholds;
 mod goals;
 
 use sinew_pose::ik::{Aim, Goal, TwoBone};
 use sinew_pose::{Error, Pose, Quat, Transform, Vec3};
 
-pub use self::footholds::{Footholds, Footing, Hit, Legs, Ray};
+pub use self::footholds::{Footholds, Footing, Gait, Hit, Legs, Ray};
 pub use self::goals::{Goals, Limb, LookAt};
 use crate::geometry::midpoint;
 use crate::{Avatar, Bone};
@@ -25,6 +24,8 @@ pub struct IkRig {
     limbs: [(TwoBone, Quat); 4],
     /// The hips, and the body's axes in their space.
     hips: (usize, Quat),
+    /// Each thigh's parent, and its place on that.
+    thighs: [(usize, Vec3); 2],
     /// The bones that no other carries: the hips, and feet that hang from the root.
     tops: Vec<usize>,
     spine: Option<Aim>,
@@ -93,6 +94,10 @@ impl IkRig {
                 limb(Limb::RightHand, -Vec3::Z, -90.0)?,
             ],
             hips: (joint(Bone::Hips), unturned(joint(Bone::Hips))),
+            thighs: [Bone::LeftUpperLeg, Bone::RightUpperLeg].map(joint).map(|thigh| {
+                let own = &rig.joints()[thigh];
+                own.parent.map_or((thigh, Vec3::ZERO), |parent| (parent, own.rest.translation))
+            }),
             tops: bones().filter(|&joint| !bones().any(|other| hangs(joint, other))).collect(),
             spine: (!spine.is_empty()).then(|| gaze(&spine, head, brow)).transpose()?,
             head: gaze(&turning(&[Bone::Neck, Bone::Head]), head, brow)?,

@@ -7,15 +7,33 @@ use sinew_humanoid::ik::{IkRig, Limb};
 use sinew_pose::{BlendMode, Quat, Transform, Vec3};
 
 use crate::Animator;
-use crate::animator::layer::View;
+use crate::animator::layer::{LayerState, View};
+use crate::graph::{Graph, Voice};
 
 /// A state with this much weight has its foot IK in full.
 const FULL: f32 = 0.1;
 
+/// What an animator's layers show at some moment.
+#[derive(Clone, Copy)]
+pub(super) struct Blend<'a> {
+    pub graph: &'a Graph,
+    pub layers: &'a [LayerState],
+    pub voices: &'a [Voice],
+    pub clock: f64,
+}
+
 impl Animator {
     #[inline]
+    pub(super) fn present(&self) -> Blend<'_> {
+        let Self { controller, layers, voices, clock, .. } = self;
+        Blend { graph: controller.graph(), layers, voices, clock: *clock }
+    }
+}
+
+impl Blend<'_> {
+    #[inline]
     pub(super) fn foot_ik_weight(&self) -> f32 {
-        if !self.controller.graph().ik.plants_feet {
+        if !self.graph.ik.plants_feet {
             return 0.0;
         }
         let share = |view: View| {
@@ -50,7 +68,7 @@ impl Animator {
     }
 
     fn views(&self) -> impl Iterator<Item = View<'_>> {
-        let view = |index| View::new(self.controller.graph(), &self.layers, &self.voices, index);
+        let view = |index| View::new(self.graph, self.layers, self.voices, index);
         (0..self.layers.len()).map(view)
     }
 }

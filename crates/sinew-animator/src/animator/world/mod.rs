@@ -2,6 +2,7 @@
 
 mod foot_ik;
 mod forecast;
+mod gait;
 mod matching;
 mod saved;
 mod stages;
@@ -14,12 +15,13 @@ use sinew_pose::Transform;
 use sinew_pose::ik::Goal;
 
 pub(super) use forecast::Forecast;
+use gait::Walk;
 use matching::Matching;
 pub(super) use saved::SavedWorld;
 pub use stages::Stage;
 pub use target::{MatchError, MatchPart, TargetMatch};
 
-use super::{Animator, plan};
+use super::Animator;
 use crate::graph::Graph;
 use crate::{Controller, Error, Event, LayerId, Step};
 
@@ -139,7 +141,8 @@ impl Animator {
 
     /// Looks for the ground under each foot with the game's ray `cast`, for `evaluate` to put the
     /// feet on. Call it each frame, once the character has advanced and moved; a weight of 0 lets
-    /// go. It samples only the legs, and `step` only lends it working space.
+    /// go. It samples only the legs, now and up to their next landing, and `step` only lends it
+    /// working space.
     pub fn place_feet(
         &mut self,
         dt: f32,
@@ -147,16 +150,19 @@ impl Animator {
         footing: Footing,
         cast: impl FnMut(Ray) -> Option<Hit>,
     ) -> Result<(), Error> {
-        let (rig, graph) = (self.controller.ik_rig()?, self.controller.graph());
-        let plan = step.scratch.forecast.plan.clear();
-        plan::describe(graph, &self.layers, &self.voices, plan);
-        let mut legs = rig.legs(|joint| plan.model_transform(&graph.library, joint));
-        for (limb, foot) in Limb::FEET.into_iter().zip(&mut legs.feet) {
-            *foot = self.planted(rig, limb, *foot).unwrap_or(*foot);
-        }
-        let placement = self.placement();
-        let world = self.world.get_or_insert_with(|| World::new(graph));
-        Ok(world.footholds.update(rig, &placement, &legs, footing, dt, cast)?)
+        let (controller, placement) = (self.controller.clone(), self.placement());
+        let rig = controller.ik_rig()?;
+        let mut footholds = self.world_mut().footholds;
+        footholds.update_with(
+            rig,
+            &placement,
+            &mut Walk::new(self, rig, step),
+            footing,
+            dt,
+            cast,
+        )?;
+        self.world_mut().footholds = footholds;
+        Ok(())
     }
 
     /// Whether `evaluate` would now do more than blend clips: solve a goal, foot IK or footholds.
@@ -165,7 +171,7 @@ impl Animator {
         let is_active = |world: &World| {
             world.footholds.is_active() || world.passes.iter().any(Goals::is_active)
         };
-        self.world.as_deref().is_some_and(is_active) || self.foot_ik_weight() > 0.0
+        self.world.as_deref().is_some_and(is_active) || self.present().foot_ik_weight() > 0.0
     }
 
     pub(super) fn owe(&mut self, events: Vec<Event>) {

@@ -43,10 +43,10 @@ impl Animator {
     ) {
         let graph = self.controller.graph();
         let Ok(rig) = &graph.ik.rig else { return };
-        if self.foot_ik_weight() > 0.0 && pose.rig() == graph.library.rig() {
+        if self.present().foot_ik_weight() > 0.0 && pose.rig() == graph.library.rig() {
             for limb in Limb::FEET {
                 let blended = rig.limb(limb, |joint| pose.model_transform(joint));
-                if let Some(foot) = self.planted(rig, limb, blended) {
+                if let Some(foot) = self.present().planted(rig, limb, blended) {
                     _ = rig.reach(pose, limb, &Goal::at(foot.translation).rotated(foot.rotation));
                 }
             }
