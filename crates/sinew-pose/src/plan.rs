@@ -239,11 +239,6 @@ impl Plan {
         self.samples.iter().any(|sample| !matches!(sample.source, Source::Clip(_)))
     }
 
-    #[inline]
-    pub(crate) fn layer_count(&self) -> usize {
-        self.layers.len()
-    }
-
     /// How many layers, from the bottom, [share their morphs](Layer::sharing_morphs).
     #[inline]
     pub(crate) fn layers_sharing_morphs(&self) -> usize {
@@ -253,7 +248,13 @@ impl Plan {
         self.layers.iter().take_while(|(layer, _)| layer.mode == BlendMode::Override).count()
     }
 
-    #[inline]
+    /// Each layer with its samples.
+    #[inline(always)]
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (&Layer, &[Sample])> + Clone {
+        (0..self.layers.len()).map_while(|index| self.get(index))
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<(&Layer, &[Sample])> {
         let (layer, first) = self.layers.get(index)?;
         let end = self.layers.get(index + 1).map_or(self.samples.len(), |(_, next)| *next);

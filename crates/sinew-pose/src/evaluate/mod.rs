@@ -5,7 +5,7 @@ mod remember;
 
 use fearless_simd::Level;
 
-use crate::channels::{Blend, Channels, LANES, Weights};
+use crate::channels::{Blend, Channels, Weights};
 use crate::history::LayerHistory;
 use crate::kernels::blend::{Blender, ROUNDING};
 use crate::kernels::sample::Share;
@@ -37,6 +37,7 @@ pub(crate) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    #[inline]
     pub(crate) fn new(
         level: Level,
         library: &'a Library,
@@ -65,100 +66,69 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(crate) fn run(&mut self, plan: &Plan, history: &mut History, pose: &mut Channels) {
         history.turn_to(plan.clock);
-        match plan.get(0) {
-            Some((layer, samples)) if is_plain(layer, samples, history.layer(0)) => {
-                self.set_to_clips(samples, pose);
-            }
-            _ => {
-                pose.rotations.copy_from_slice(&self.blender.rest.rotations);
-                self.run_layer(plan, 0, history.layer_mut(0), pose);
-            }
-        }
         let sharing = plan.layers_sharing_morphs();
-        if sharing > 0 {
-            (1..sharing)
-                .for_each(|index| self.run_layer(plan, index, history.layer_mut(index), pose));
-            self.share_morphs(plan, sharing, pose);
+        let first = plan.layers().next();
+        let plain = first.filter(|(layer, samples)| is_plain(layer, samples, history.layer(0)));
+        match plain {
+            Some((_, samples)) => self.set_to_clips(samples, pose),
+            None => pose.rotations.copy_from_slice(&self.blender.rest.rotations),
         }
-        for index in sharing.max(1)..plan.layer_count() {
-            self.run_layer(plan, index, history.layer_mut(index), pose);
+        for (index, (layer, samples)) in plan.layers().enumerate() {
+            if index > 0 || plain.is_none() {
+                self.run_layer((plan, index), (layer, samples), history.layer_mut(index), pose);
+            }
+            if index + 1 == sharing {
+                self.blender.share_morphs(pose, self.library, plan.layers().take(sharing));
+            }
         }
         if let Some(past) = history.layer_mut(0) {
             self.remember_final(past, plan.clock, pose);
         }
     }
 
+    #[inline]
     fn set_to_clips(&self, samples: &[Sample], pose: &mut Channels) {
-        let clips = samples.iter().filter_map(|sample| match sample.source {
+        let clips = samples.iter().map_while(|sample| match sample.source {
             Source::Clip(id) => Some((self.library.clip(id).frames(), sample.time, sample.weight)),
             _ => None,
         });
         self.blender.set_to_clips(pose, clips);
     }
 
-    /// Scales each morph's offset from rest up to what it would be if the claims of the first
-    /// `layers` summed to 1.
-    fn share_morphs(&self, plan: &Plan, layers: usize, pose: &mut Channels) {
-        let rest = self.blender.rest;
-        for row in rest.joint_rows()..rest.linear.len() {
-            let claimed = (0..layers).filter_map(|index| plan.get(index)).fold(
-                [0.0; LANES],
-                |below, (layer, samples)| {
-                    let (own, passed) = (self.claims(samples, row), self.passes(layer.mask, row));
-                    let change = |i: usize| own[i] - below[i] * own[i].min(1.0);
-                    std::array::from_fn(|i| below[i] + change(i) * (layer.weight * passed[i]))
-                },
-            );
-            let (values, rest) = (pose.linear[row].0, rest.linear[row].0);
-            pose.linear[row].0 = std::array::from_fn(|lane| {
-                rest[lane] + (values[lane] - rest[lane]) / claimed[lane].max(f32::MIN_POSITIVE)
-            });
-        }
-    }
-
-    /// The weight of the clips among `samples` that claim each lane of a linear row.
-    fn claims(&self, samples: &[Sample], row: usize) -> [f32; LANES] {
-        samples.iter().fold([0.0; LANES], |sum, sample| {
-            let Source::Clip(clip) = sample.source else { return sum };
-            let claims = self.library.clip(clip).frames().claims.linear[row].0;
-            let passed = self.passes(sample.mask, row);
-            std::array::from_fn(|i| sum[i] + claims[i] * (sample.weight * passed[i]))
-        })
-    }
-
-    fn passes(&self, mask: Option<MaskId>, row: usize) -> [f32; LANES] {
-        mask.map_or([1.0; LANES], |mask| self.library.mask(mask).linear[row].0)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn run_layer(
         &mut self,
-        plan: &Plan,
-        index: usize,
+        (plan, index): (&Plan, usize),
+        (layer, samples): (&Layer, &[Sample]),
         past: Option<&mut LayerHistory>,
         pose: &mut Channels,
     ) {
-        let Some((layer, samples)) = plan.get(index) else { return };
-        let is_idle = layer.weight == 0.0 || samples.is_empty();
-        if is_idle && past.is_none() && layer.mode != BlendMode::Shared {
-            return;
+        let stands_alone = past.is_none() && layer.mode != BlendMode::Shared;
+        match *samples {
+            _ if stands_alone && (layer.weight == 0.0 || samples.is_empty()) => {}
+            [Sample { source: Source::Clip(clip), time, weight: 1.0, mask: None, .. }]
+                if stands_alone =>
+            {
+                let clip = (self.library.clip(clip).frames(), time);
+                let share = self.share(layer.weight, layer.mask);
+                match layer.mode {
+                    BlendMode::Additive => self.blender.overlay::<true>(pose, clip, share),
+                    _ => self.blender.overlay::<false>(pose, clip, share),
+                }
+            }
+            _ => self.run_summed((plan, index), (layer, samples), past, pose),
         }
-        if past.is_none() && self.overlay(layer, samples, pose) {
-            return;
-        }
-        self.run_summed(plan, index, past, pose);
     }
 
     /// The way that works for any layer.
     #[inline(never)]
     fn run_summed(
         &mut self,
-        plan: &Plan,
-        index: usize,
+        (plan, index): (&Plan, usize),
+        (layer, samples): (&Layer, &[Sample]),
         past: Option<&mut LayerHistory>,
         pose: &mut Channels,
     ) {
-        let Some((layer, samples)) = plan.get(index) else { return };
         self.sum_layer(samples, past.as_deref());
         if let Some(past) = past {
             self.remember(index, (layer, samples), plan.clock, past, pose);
@@ -175,22 +145,6 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-    }
-
-    /// Lays the layer straight over `pose` if it is one whole clip, and says whether it did.
-    fn overlay(&self, layer: &Layer, samples: &[Sample], pose: &mut Channels) -> bool {
-        let &[Sample { source: Source::Clip(clip), time, weight: 1.0, mask: None, .. }] = samples
-        else {
-            return false;
-        };
-        let clip = (self.library.clip(clip).frames(), time);
-        let share = self.share(layer.weight, layer.mask);
-        match layer.mode {
-            BlendMode::Override => self.blender.override_with_clip(pose, clip, share),
-            BlendMode::Additive => self.blender.add_differences(pose, clip, share),
-            BlendMode::Shared => return false,
-        }
-        true
     }
 
     /// Leaves the weighted sum of `samples` in the scratch layer.
@@ -210,6 +164,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     fn share(&self, weight: f32, mask: Option<MaskId>) -> Share<'a> {
         Share::masked(weight, mask.map(|mask| self.library.mask(mask)))
     }
@@ -240,7 +195,8 @@ pub(crate) fn is_plain(layer: &Layer, samples: &[Sample], past: Option<&LayerHis
     let is_whole_clip =
         |sample: &Sample| matches!(sample.source, Source::Clip(_)) && sample.mask.is_none();
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();
-    layer.sharing_morphs(false) == Layer::default()
+    matches!(layer, Layer { mode: BlendMode::Override, mask: None, inertia: None, .. })
+        && (layer.weight, layer.held) == (1.0, 0.0)
         && samples.iter().all(is_whole_clip)
         && total > 0.0
         && total <= 1.0 + ROUNDING

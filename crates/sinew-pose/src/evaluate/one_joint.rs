@@ -31,7 +31,7 @@ impl Plan {
     fn local(&self, library: &Library, joint: usize) -> Transform {
         let rest = library.rig().joints()[joint].rest;
         let (mut rotation, mut offsets) = (rest.rotation, Linear::default());
-        for (layer, samples) in (0..self.layer_count()).filter_map(|index| self.get(index)) {
+        for (layer, samples) in self.layers() {
             let weight = layer.weight * library.mask_weight(layer.mask, joint);
             if weight == 0.0 {
                 continue;

@@ -70,16 +70,19 @@ impl Goal {
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         let weights = Vec3::new(self.position_weight, self.rotation_weight, self.hint_weight);
+        // Anything but a finite number times 0 is NaN.
+        let probe = self.position * 0.0 + self.hint * 0.0 + weights * 0.0;
+        if probe.x + probe.y + probe.z == 0.0 && self.rotation.dot(self.rotation).is_normal() {
+            return Ok(());
+        }
         let problem = if !self.position.is_finite() {
             "its position must be finite"
-        } else if !self.rotation.dot(self.rotation).is_normal() {
-            "its rotation must be a finite quaternion of unit length"
         } else if !self.hint.is_finite() {
             "its hint must be finite"
         } else if !weights.is_finite() {
             "its weights must be finite"
         } else {
-            return Ok(());
+            "its rotation must be a finite quaternion of unit length"
         };
         Err(Error::invalid("IK goal", problem))
     }
@@ -98,6 +101,8 @@ impl Goal {
 #[inline]
 pub(super) fn within_range(point: Vec3) -> Vec3 {
     const FAR: f32 = 1e9;
-    let largest = point.x.abs().max(point.y.abs()).max(point.z.abs());
-    if largest > FAR { point * (FAR / largest) } else { point }
+    if point.dot(point) <= FAR * FAR {
+        return point;
+    }
+    point * (FAR / point.x.abs().max(point.y.abs()).max(point.z.abs()))
 }

@@ -79,7 +79,7 @@ impl Link {
         let to = direction_or(goal, distance, length, from);
 
         let (longest, excess) = (length + remainder, length - remainder);
-        let span = distance.max(excess.abs()).max(2e-5 * length).min(longest);
+        let span = lesser(greater(distance, greater(excess.abs(), 2e-5 * length)), longest);
         let factor = 0.5 / (length * span);
         let cos = (excess * longest + span * span) * factor;
         // Heron's formula, which unlike 1 - cos² keeps its precision at both ends.
@@ -150,6 +150,17 @@ impl Link {
         let angle = libm::atan2f(from.cross(to).dot(axis), from.dot(to));
         turned(local.rotation, Quat::from_axis_angle(axis, angle * weight * clarity))
     }
+}
+
+/// Quicker than `min`, which has rules for NaN.
+#[inline]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// The part of `vector` at right angles to the unit `axis`.

@@ -2,6 +2,7 @@ use super::goal::within_range;
 use super::link::{Link, Triangle, across};
 use super::path::{Path, carry_down, carry_up, indices};
 use super::{Goal, JointKey};
+use crate::kernels::dispatch;
 use crate::{Error, Pose, Rig, Transform, Vec3};
 
 /// Bends an arm or a leg so that its end reaches a [`Goal`], or comes as near as it can.
@@ -70,8 +71,13 @@ impl TwoBone {
         goal.validate()?;
         self.path.check(pose)?;
         if goal.position_weight > 0.0 {
-            let (weight, tip) = (goal.position_weight.min(1.0), self.tip(pose));
-            self.reach(pose, tip, within_range(goal.position), [weight; 2]);
+            let weight = goal.position_weight.min(1.0);
+            // Scalar code too is shorter in the wider instruction sets.
+            let tip = dispatch!(pose.level, _simd => {
+                let tip = self.tip(pose);
+                self.reach(pose, tip, within_range(goal.position), [weight; 2]);
+                tip
+            });
             self.follow_hint(pose, &self.links, tip, goal);
             if let Some(end) = self.loose_end {
                 pose.set_model_position(end, carry_up(pose, &self.path.joints, tip));
@@ -82,7 +88,7 @@ impl TwoBone {
     }
 
     /// Where the end is, in the middle joint's own space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tip(&self, pose: &Pose) -> Vec3 {
         let joints = &self.path.joints;
         match self.loose_end {
@@ -104,27 +110,55 @@ impl TwoBone {
         [fraction, weight]: [f32; 2],
     ) {
         let ([hip, knee], joints) = (&self.links, &self.path.joints);
-        let between = &joints[hip.depth + 1..knee.depth];
-        let (mut upper, mut middle) =
-            (pose.local(joints[hip.depth]), pose.local(joints[knee.depth]));
-        let place = |point| upper.transform_vector(carry_up(pose, between, point));
-        let (bone, chord) = (place(middle.translation), place(middle.transform_point(tip)));
-        let goal = carry_down(pose, &joints[..hip.depth], target) - upper.translation;
-        let goal = chord.lerp(goal, fraction);
-
-        if is_uneven(&upper) || between.iter().any(|&joint| is_uneven(&pose.local(joint))) {
-            let thigh = middle.translation - carry_down(pose, between, Vec3::ZERO);
-            fold(knee, &mut middle, [thigh, tip], |end| place(end).length() > goal.length());
-            upper.rotation = hip.point(&upper, place(middle.transform_point(tip)), goal);
-        } else {
-            let triangle = Triangle { bone, chord, goal, remainder: chord.distance(bone) };
-            upper.rotation = hip.bend(&upper, triangle, weight);
-            let goal = carry_down(pose, between, upper.inverse_transform_vector(goal));
-            let shin = middle.transform_vector(tip);
-            middle.rotation = knee.point(&middle, shin, goal - middle.translation);
+        for &joint in &joints[hip.depth..knee.depth] {
+            if is_uneven(&pose.local(joint)) {
+                return self.reach_unevenly(pose, tip, target, fraction);
+            }
         }
+        let triangle = self.triangle(pose, tip, target, fraction);
+        let mut upper = pose.local(joints[hip.depth]);
+        upper.rotation = hip.bend(&upper, triangle, weight);
         pose.set_rotation(joints[hip.depth], upper.rotation);
-        pose.set_rotation(joints[knee.depth], middle.rotation);
+
+        let goal = carry_down(pose, self.between(), upper.inverse_transform_vector(triangle.goal));
+        let middle = pose.local(joints[knee.depth]);
+        let rotation = knee.point(&middle, middle.transform_vector(tip), goal - middle.translation);
+        pose.set_rotation(joints[knee.depth], rotation);
+    }
+
+    /// The same under an unevenly scaled thigh, where the knee must be settled first.
+    #[cold]
+    fn reach_unevenly(&self, pose: &mut Pose, tip: Vec3, target: Vec3, fraction: f32) {
+        let ([hip, knee], between) = (&self.links, self.between());
+        let [hip_joint, knee_joint, _] = self.joints();
+        let (upper, mut middle) = (pose.local(hip_joint), pose.local(knee_joint));
+        let goal = self.triangle(pose, tip, target, fraction).goal;
+        let place = |point| upper.transform_vector(carry_up(pose, between, point));
+        let thigh = middle.translation - carry_down(pose, between, Vec3::ZERO);
+        fold(knee, &mut middle, [thigh, tip], |end| place(end).length() > goal.length());
+        let rotation = hip.point(&upper, place(middle.transform_point(tip)), goal);
+        pose.set_rotation(hip_joint, rotation);
+        pose.set_rotation(knee_joint, middle.rotation);
+    }
+
+    /// The limb as it stands, with a goal a `fraction` of the way to `target`.
+    #[inline(always)]
+    fn triangle(&self, pose: &Pose, tip: Vec3, target: Vec3, fraction: f32) -> Triangle {
+        let ([hip, knee], joints) = (&self.links, &self.path.joints);
+        let goal = carry_down(pose, &joints[..hip.depth], target);
+        let middle = pose.local(joints[knee.depth]);
+        let end = carry_up(pose, self.between(), middle.transform_point(tip));
+        let bend = carry_up(pose, self.between(), middle.translation);
+        let upper = pose.local(joints[hip.depth]);
+        let (bone, chord) = (upper.transform_vector(bend), upper.transform_vector(end));
+        let goal = chord.lerp(goal - upper.translation, fraction);
+        Triangle { bone, chord, goal, remainder: chord.distance(bone) }
+    }
+
+    /// The joints between the upper and the middle one, such as those that share out a twist.
+    #[inline(always)]
+    fn between(&self) -> &[usize] {
+        &self.path.joints[self.links[0].depth + 1..self.links[1].depth]
     }
 
     /// Turns the first of `links` about the line to the `tip`, so that the second faces the hint.
@@ -154,7 +188,6 @@ fn is_uneven(local: &Transform) -> bool {
 
 /// Under an unevenly scaled thigh the shin's length depends on its angle, which no formula gives.
 /// This finds by bisection the angle at which the end is no longer `too_far`.
-#[cold]
 fn fold(
     knee: &Link,
     local: &mut Transform,

@@ -214,10 +214,11 @@ fn each<'a, T>(
 #[inline(always)]
 fn any_differs<S: Simd>(simd: S, poses: [&Channels; LANES], rest: &Channels, first: usize) -> bool {
     let mut differences = u32x8::splat(simd, 0);
-    for pose in poses {
-        for (row, rest) in pose.linear[first..][..3].iter().zip(&rest.linear[first..][..3]) {
-            differences |=
-                row.load(simd).bitcast::<u32x8<S>>() ^ rest.load(simd).bitcast::<u32x8<S>>();
+    let rest = Vectors::load(simd, &rest.linear[first..first + 3]).0;
+    for pose in &poses {
+        let rows = Vectors::load(simd, &pose.linear[first..first + 3]).0;
+        for axis in 0..3 {
+            differences |= rows[axis].bitcast::<u32x8<S>>() ^ rest[axis].bitcast::<u32x8<S>>();
         }
     }
     !differences.simd_eq(0).all_true()
@@ -230,17 +231,24 @@ fn transpose<S: Simd, const N: usize>(
     to: &mut [[Row; N]; LANES],
 ) {
     for component in 0..N {
-        for (half, to) in to.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let mut pairs = [f32x8::splat(simd, 0.0); 4];
-            for (character, pair) in pairs.iter_mut().enumerate() {
-                let low = f32x4::from_slice(simd, &from[character][component].0[4 * half..][..4]);
-                let high =
-                    f32x4::from_slice(simd, &from[character + 4][component].0[4 * half..][..4]);
-                *pair = low.combine(high);
-            }
-            for (to, row) in to.iter_mut().zip(transpose_halves(simd, pairs)) {
-                to[component].store(row);
-            }
+        for side in 0..2 {
+            let first = 4 * side;
+            let half = |character: usize| {
+                f32x4::from_slice(simd, &from[character][component].0[first..first + 4])
+            };
+            let [a, b, c, d] = transpose_halves(
+                simd,
+                [
+                    half(0).combine(half(4)),
+                    half(1).combine(half(5)),
+                    half(2).combine(half(6)),
+                    half(3).combine(half(7)),
+                ],
+            );
+            to[first][component].store(a);
+            to[first + 1][component].store(b);
+            to[first + 2][component].store(c);
+            to[first + 3][component].store(d);
         }
     }
 }

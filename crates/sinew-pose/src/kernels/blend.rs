@@ -7,7 +7,7 @@ use super::dispatch;
 use super::sample::{Share, accumulate};
 use super::wide::{Quats, negated_where_negative};
 use crate::channels::{Blend, Channels, Row, Weights};
-use crate::clip::Frames;
+use crate::clip::{Frames, Place};
 use crate::walk::Groups;
 
 /// Weights that sum to within this of 1 count as a whole pose.
@@ -32,15 +32,14 @@ impl Blender<'_> {
     pub(crate) fn set_to_clips<'c>(
         &self,
         pose: &mut Channels,
-        clips: impl Iterator<Item = (&'c Frames, f32, f32)>,
+        mut clips: impl Iterator<Item = (&'c Frames, f32, f32)>,
     ) {
         let mut is_whole = false;
         let total = dispatch!(self.level, simd => {
-            let mut placed = clips.map(|(clip, time, w)| ((clip, clip.timeline.locate(time)), w));
-            let (mut next, mut total) = (placed.next(), 0.0);
+            let (mut next, mut total) = (placed(clips.next()), 0.0);
             while let Some((clip, weight)) = next {
                 // Finding a frame is a chain of waits, which the work on another clip can fill.
-                next = placed.next();
+                next = placed(clips.next());
                 let (is_first, part) = (total == 0.0, (Share::even(weight), self.groups));
                 total += weight;
                 is_whole = next.is_none() && total >= 1.0 - ROUNDING;
@@ -215,6 +214,13 @@ impl Blender<'_> {
     pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
         self.rows.iter().map(|&row| row as usize)
     }
+}
+
+/// Turns a clip's time into a place in it.
+#[inline(always)]
+fn placed(clip: Option<(&Frames, f32, f32)>) -> Option<((&Frames, Place), f32)> {
+    let (clip, time, weight) = clip?;
+    Some(((clip, clip.timeline.locate(time)), weight))
 }
 
 /// How far the weights of a group's rotations fall short of 1.

@@ -8,6 +8,7 @@
 pub(crate) mod batch;
 pub(crate) mod blend;
 pub(crate) mod hierarchy;
+mod morphs;
 mod overlay;
 pub(crate) mod sample;
 mod shuffle;
@@ -21,15 +22,18 @@ macro_rules! dispatch {
     ($level:expr, $simd:ident => $body:expr) => {
         match ($level, $level.as_avx2(), $level.as_sse2()) {
             #[cfg(test)]
-            (fearless_simd::Level::Fallback($simd), ..) => $simd.vectorize(
+            (fearless_simd::Level::Fallback($simd), ..) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $body,
             ),
-            (_, Some($simd), _) => $simd.vectorize(
+            (_, Some($simd), _) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $body,
             ),
-            (_, _, Some($simd)) => $simd.vectorize(
+            (_, _, Some($simd)) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $body,
             ),
@@ -39,6 +43,6 @@ macro_rules! dispatch {
 }
 
 #[cfg(target_arch = "x86_64")]
-use dispatch;
+pub(crate) use dispatch;
 #[cfg(not(target_arch = "x86_64"))]
-use fearless_simd::dispatch;
+pub(crate) use fearless_simd::dispatch;

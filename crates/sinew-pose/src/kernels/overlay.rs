@@ -13,8 +13,9 @@ use crate::clip::Frames;
 use crate::walk::Groups;
 
 impl Blender<'_> {
-    /// Moves what the clip claims of `pose` by `share` of the way to it.
-    pub(crate) fn override_with_clip(
+    /// Moves what the clip claims of `pose` by `share` of the way to it; or adds `share` of a clip
+    /// of differences.
+    pub(crate) fn overlay<const IS_ADDITIVE: bool>(
         &self,
         pose: &mut Channels,
         (clip, time): (&Frames, f32),
@@ -22,29 +23,15 @@ impl Blender<'_> {
     ) {
         let share = share.of_claimed(&clip.claims);
         dispatch!(self.level, simd => {
-            let place = clip.timeline.locate(time);
-            let over = Overlay::<false> { rows: &mut pose.rotations, groups: self.groups, share };
+            let (place, rows) = (clip.timeline.locate(time), &mut pose.rotations);
+            let over = Overlay::<IS_ADDITIVE> { rows, groups: self.groups, share };
             sample_rotations(simd, clip, place, over);
-            for row in self.rows() {
-                let below = pose.linear[row].load(simd) - self.rest.linear[row].load(simd);
-                pose.linear[row].add(-below * share.of_row(simd, row));
+            if !IS_ADDITIVE {
+                for row in self.rows() {
+                    let below = pose.linear[row].load(simd) - self.rest.linear[row].load(simd);
+                    pose.linear[row].add(-below * share.of_row(simd, row));
+                }
             }
-            accumulate_rows(simd, clip, place, share, &mut pose.linear);
-        })
-    }
-
-    /// Adds `share` of a clip of differences to `pose`.
-    pub(crate) fn add_differences(
-        &self,
-        pose: &mut Channels,
-        (clip, time): (&Frames, f32),
-        share: Share,
-    ) {
-        let share = share.of_claimed(&clip.claims);
-        dispatch!(self.level, simd => {
-            let place = clip.timeline.locate(time);
-            let over = Overlay::<true> { rows: &mut pose.rotations, groups: self.groups, share };
-            sample_rotations(simd, clip, place, over);
             accumulate_rows(simd, clip, place, share, &mut pose.linear);
         })
     }

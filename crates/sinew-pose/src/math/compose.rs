@@ -26,8 +26,8 @@ impl Transform {
     /// Takes a direction from its parent's space to its own.
     #[inline]
     pub fn inverse_transform_vector(&self, vector: Vec3) -> Vec3 {
-        let Vec3 { x, y, z } = self.rotation.inverse() * vector;
-        Vec3::new(x / self.scale.x, y / self.scale.y, z / self.scale.z)
+        let Vec3 { x, y, z } = self.scale;
+        self.rotation.inverse() * vector * Vec3::new(1.0 / x, 1.0 / y, 1.0 / z)
     }
 
     /// The rotation that a child needs in order to have `rotation` in the parent's space.
