@@ -17,12 +17,12 @@ use crate::timing::Group;
 pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     add_locomotion(group, scene);
     let crowd = walking_crowd(scene).expect("the controller suits the mannequin");
-    let mut every_joint = app(scene, crowd.animators(), || Skeleton::Spawned);
+    let mut every_joint = app(scene, crowd.members(), || Skeleton::Spawned);
     let gap = gap_to_crowd(&mut every_joint, crowd.clone());
     assert!(gap < 1e-5, "the plugin's joints are {gap} m from the crowd's");
     group.add("bevy_sinew, an entity for every joint", CHARACTERS, every_joint, update);
     let one_socket = || (Skeleton::SocketsOnly, children![Socket::new("RightHandSocket")]);
-    let one_socket = app(scene, crowd.animators(), one_socket);
+    let one_socket = app(scene, crowd.members(), one_socket);
     group.add("bevy_sinew, one socket", CHARACTERS, one_socket, update);
 }
 

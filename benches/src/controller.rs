@@ -102,7 +102,7 @@ type Describe = fn(&Scene, Walker, &mut Plan);
 fn crowd_as_planned(scene: &Scene, desc: &ControllerDesc, describe: Describe) -> Result<Crowd> {
     let controller = bind(scene, desc)?;
     let mut crowd = Crowd::new(&controller, CHARACTERS);
-    for (animator, walker) in crowd.animators_mut().iter_mut().zip(&scene.walkers) {
+    for (animator, walker) in crowd.members_mut().iter_mut().zip(&scene.walkers) {
         let [_, walk, run] = walker.weights;
         animator.set(controller.float("moving")?, walk + run)?;
         animator.set(controller.float("running")?, run / (walk + run))?;

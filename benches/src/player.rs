@@ -10,7 +10,7 @@ use crate::timing::Group;
 /// Three clips in phase, with root motion and events.
 pub(crate) fn locomotion<'a>(scene: &'a Scene, group: &mut Group<'a>) {
     let animators = walking_crowd(scene).expect("the controller suits the mannequin");
-    let player = animators.animators()[0].controller().player();
+    let player = animators.members()[0].controller().player();
     add(group, "Animator", animators);
     add(group, "Player", players(scene, &player).expect("the mannequin has the gaits"));
 }

@@ -78,7 +78,7 @@ fn walking_crowd(scene: &Scene, model: &Model, keys: &str) -> Result<Crowd> {
     ))?;
     let controller = Binder::new(model).source("mannequin", &scene.model).bind(&desc)?;
     let mut crowd = Crowd::new(&controller, CHARACTERS);
-    for (animator, walker) in crowd.animators_mut().iter_mut().zip(&scene.walkers) {
+    for (animator, walker) in crowd.members_mut().iter_mut().zip(&scene.walkers) {
         animator.switch(Switch::to(controller.state("Walk")?).at_normalized(walker.phase))?;
     }
     Ok(crowd)

@@ -45,8 +45,20 @@ impl Cycles {
     /// Where a clip is read, from 0 to 1: a loop wraps, and any other holds its ends.
     #[inline]
     pub(crate) fn phase(self, looping: bool) -> f32 {
-        let within = if looping { self.fraction().into() } else { self.0.clamp(0, Self::ONE.0) };
-        within as f32 * (1.0 / UNIT) as f32
+        self.within(looping).0 as f32 * (1.0 / UNIT) as f32
+    }
+
+    /// The same, exactly.
+    #[inline]
+    pub(crate) fn within(self, looping: bool) -> Self {
+        Self(if looping { self.fraction().into() } else { self.0.clamp(0, Self::ONE.0) })
+    }
+
+    /// A time from 0 to 1, as so many of `steps` equal steps and a fraction of the next.
+    #[inline]
+    pub(crate) fn in_steps(self, steps: usize) -> (usize, f32) {
+        let scaled = Self(self.0 * steps as i64);
+        (scaled.loops() as usize, scaled.phase(true))
     }
 
     #[inline]
@@ -58,7 +70,7 @@ impl Cycles {
     #[inline]
     pub(crate) fn rebased(self) -> Self {
         const HALF_RANGE: i64 = 1 << 62;
-        if self.0.abs() > HALF_RANGE + HALF_RANGE / 2 {
+        if self.0.unsigned_abs() > (HALF_RANGE + HALF_RANGE / 2) as u64 {
             Self(self.0 - self.0.signum() * HALF_RANGE)
         } else {
             self
@@ -70,7 +82,7 @@ impl Add for Cycles {
     type Output = Self;
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        Self(self.0.wrapping_add(other.0))
     }
 }
 
@@ -78,7 +90,7 @@ impl Sub for Cycles {
     type Output = Self;
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
+        Self(self.0.wrapping_sub(other.0))
     }
 }
 

@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (speed, wave, jump) = (hero.float("speed")?, hero.trigger("wave")?, hero.state("Jump")?);
     let (mut animator, mut step, mut pose) = (hero.spawn(), Step::new(), Pose::new(hero.rig()));
     let mut crowd = Crowd::new(&hero, 11);
-    for (index, member) in crowd.animators_mut().iter_mut().enumerate() {
+    for (index, member) in crowd.members_mut().iter_mut().enumerate() {
         member.set(speed, index as f32 * 0.375)?;
     }
 

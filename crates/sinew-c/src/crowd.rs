@@ -120,7 +120,7 @@ pub extern "C" fn sinew_crowd_animator(
 ) -> SinewStatus {
     report(|| {
         let out = given(out, "out")?.write(std::ptr::null_mut());
-        let members = given(crowd, "crowd")?.inner.animators_mut();
+        let members = given(crowd, "crowd")?.inner.members_mut();
         *out = (&raw mut members[within(member, members.len(), "member")?]).cast();
         Ok(())
     })

@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut crowd = Crowd::new(&hero, 10);
     let mut outfits = vec![bare.clone(); crowd.len()];
-    for (animator, outfit) in crowd.animators_mut().iter_mut().zip(&mut outfits) {
+    for (animator, outfit) in crowd.members_mut().iter_mut().zip(&mut outfits) {
         animator.set(hero.float("speed")?, 1.4)?;
         outfit.wear("armour", &armour)?;
     }

@@ -139,6 +139,12 @@ pub(crate) struct Origin<'a> {
 }
 
 impl AnimationData {
+    /// False only if [`AnimationData::fire`] would report nothing for `span`.
+    #[inline(always)]
+    pub(crate) fn may_fire(&self, span: Span) -> bool {
+        !self.marks.is_empty() && (!self.windows.is_empty() || span.may_pass(&self.marks))
+    }
+
     /// Reports what `span` passes: its moments if `moments`, and its windows if given the open ones.
     #[inline]
     pub(crate) fn fire(

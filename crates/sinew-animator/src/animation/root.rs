@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sinew_pose::{Quat, Transform, Vec3};
 
 use crate::parts::RootParts;
-use crate::time::Span;
+use crate::time::{Cycles, Span};
 
 /// A move and a turn, in the frame that the character had before them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -176,13 +176,13 @@ impl RootTrack {
         RootParts { places: places.to_vec(), lifts: *lifts }
     }
 
-    #[inline]
-    pub(crate) fn at(&self, phase: f32) -> RootMotion {
-        let steps = self.places.len() as u32 - 1;
-        let position = phase * steps as f32;
-        let index = (position as u32).min(steps - 1);
-        let (from, to) = (self.places[index as usize], self.places[index as usize + 1]);
-        from.plus(to.plus(from, -1.0), position - index as f32)
+    /// The place at a `phase` from 0 to 1.
+    #[inline(always)]
+    pub(crate) fn at(&self, phase: Cycles) -> RootMotion {
+        let last = self.places.len() - 1;
+        let (step, fraction) = phase.in_steps(last);
+        let (from, to) = (self.places[step], self.places[(step + 1).min(last)]);
+        from.plus(to.plus(from, -1.0), fraction)
     }
 
     /// The motion from start to end.
@@ -196,7 +196,7 @@ impl RootTrack {
         if self.is_still {
             return RootMotion::NONE;
         }
-        let (from, to) = (self.at(span.from.phase(looping)), self.at(span.to.phase(looping)));
+        let (from, to) = (self.at(span.from.within(looping)), self.at(span.to.within(looping)));
         let laps = if looping { span.to.loops() - span.from.loops() } else { 0 };
         if laps == 0 { from.until(to) } else { self.round(from, laps, to) }
     }

@@ -67,7 +67,7 @@ fn add(
             .for_each(|(slot, [last, ..])| add(slot, last, 1.0)),
         leaf => {
             let leaf = &graph.leaves[leaf as usize];
-            let animation = graph.animation(leaf);
+            let animation = &*leaf.animation;
             for (curve, &slot) in
                 animation.curves.iter().zip(&graph.curves.slots[usize::from(leaf.clip)])
             {

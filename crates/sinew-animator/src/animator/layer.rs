@@ -85,6 +85,18 @@ impl Side {
         Self { state, duration: 1.0, is_entering: true, ..Self::default() }
     }
 
+    /// A state with nothing to play lasts 1 s.
+    #[inline]
+    pub(super) fn set_duration(&mut self, seconds: f32) {
+        self.duration = if seconds > 1e-6 {
+            seconds
+        } else if seconds > 0.0 {
+            1e-6
+        } else {
+            1.0
+        };
+    }
+
     /// Loops per second at `speed`.
     #[inline]
     pub(super) fn pace(&self, speed: f32) -> f64 {
@@ -108,10 +120,8 @@ impl State {
 
     #[inline]
     pub(super) fn offset(&self, numbers: &[f64]) -> Cycles {
-        Cycles::new(
-            f64::from(self.cycle_offset)
-                + self.cycle_offset_by.map_or(0.0, |by| numbers[usize::from(by)]),
-        )
+        let by = self.cycle_offset_by.map(|by| Cycles::new(numbers[usize::from(by)]));
+        self.cycle_offset + by.unwrap_or_default()
     }
 }
 
@@ -176,14 +186,23 @@ impl<'a> View<'a> {
         self.layer.logic.state(self.machine.sides[side].state)
     }
 
+    /// Whether a side's state has Write Defaults off.
+    #[inline]
+    pub(super) fn holds(&self, side: usize) -> bool {
+        self.layer.may_hold && self.state(side).holds
+    }
+
     /// Each side's share of the layer.
     #[inline]
     pub(super) fn shares(&self) -> [f32; 2] {
-        match self.machine.fade {
-            None => [1.0, 0.0],
-            Some(_) if self.yields(TO) && !self.yields(FROM) => [1.0, 0.0],
-            Some(_) if self.yields(FROM) && !self.yields(TO) => [0.0, 1.0],
-            Some(fade) => [1.0 - fade.progress, fade.progress],
+        self.machine.fade.map_or([1.0, 0.0], |fade| self.shares_at(fade.progress))
+    }
+
+    fn shares_at(self, progress: f32) -> [f32; 2] {
+        match [self.yields(FROM), self.yields(TO)] {
+            [false, true] => [1.0, 0.0],
+            [true, false] => [0.0, 1.0],
+            _ => [1.0 - progress, progress],
         }
     }
 
@@ -193,7 +212,7 @@ impl<'a> View<'a> {
             FROM if self.machine.is_frozen() => self.own.counts[FROM] == 0,
             _ => self.graph.motion(self.index, self.machine.sides[side].state).is_none(),
         };
-        self.index == 0 && is_empty && !self.state(side).holds
+        self.index == 0 && is_empty && !self.holds(side)
     }
 
     /// Every voice that has weight, with its weight in the layer, and its side.
@@ -212,10 +231,8 @@ impl<'a> View<'a> {
     /// The share of the layer whose states keep the last values.
     #[inline]
     pub(super) fn held_share(&self) -> f32 {
-        let shares = self.shares().into_iter().enumerate();
-        shares
-            .filter(|&(side, share)| share > 0.0 && self.state(side).holds)
-            .map(|(_, share)| share)
-            .sum()
+        let [from, to] = self.shares();
+        let held = |side, share| if share > 0.0 && self.holds(side) { share } else { 0.0 };
+        held(FROM, from) + held(TO, to)
     }
 }

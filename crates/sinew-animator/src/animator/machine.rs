@@ -42,40 +42,9 @@ enum Linger {
 }
 
 impl Update<'_> {
-    #[inline(always)]
-    pub(super) fn run_machine(&mut self, machine: usize) {
-        let layer = &self.layers[machine];
-        let is_settled =
-            layer.fade.is_none() && layer.request.is_none() && self.comeback(machine).is_none();
-        if !(is_settled && self.step.verdicts.is_none() && self.carry_on(machine)) {
-            self.run_changing(machine);
-        }
-    }
-
-    /// A short cut for the commonest update, in which one state plays on. If a transition is due
-    /// instead, it lets no time pass and returns false.
-    #[inline(always)]
-    fn carry_on(&mut self, machine: usize) -> bool {
-        let logic = &*self.graph.layers[machine].logic;
-        self.weigh(machine, FROM);
-        let side = &self.layers[machine].sides[FROM];
-        let (state, from) = (logic.state(side.state), side.time.rebased());
-        let pace = side.pace(state.rate(self.numbers));
-        let span = Span { from, to: from + Cycles::new(pace * f64::from(self.dt)) };
-        for list in [&logic.any_state, &state.transitions] {
-            for transition in &logic.transitions[list.clone()] {
-                if self.test(machine, transition, FROM, span).is_ok() {
-                    return false;
-                }
-            }
-        }
-        self.layers[machine].sides[FROM].time = span.to;
-        self.play(machine, FROM, Stride { span, travel_from: from, fires: true });
-        true
-    }
-
+    /// Any update at all. [`Update::carry_on`] is a short cut for the commonest.
     #[inline(never)]
-    fn run_changing(&mut self, machine: usize) {
+    pub(super) fn run_machine(&mut self, machine: usize) {
         let request = self.layers[machine].request.take().or_else(|| self.comeback(machine));
         let mut spans = self.pass_time(machine);
         let is_ending = self.layers[machine].fade.is_some_and(|fade| fade.progress >= 1.0);
@@ -315,11 +284,8 @@ impl Update<'_> {
                 view.state(side).is_reversed,
                 view.state(side).offset(self.numbers),
             );
-            let phase = matching_phase(
-                &graph.animation(from).markers,
-                time.phase(true),
-                &graph.animation(to).markers,
-            )?;
+            let phase =
+                matching_phase(&from.animation.markers, time.phase(true), &to.animation.markers)?;
             let state = view.layer.logic.state(state);
             let time = Cycles::new(phase) - to.cycle_offset - state.offset(self.numbers);
             Some(if to.is_reversed != state.is_reversed { Cycles::ONE - time } else { time })

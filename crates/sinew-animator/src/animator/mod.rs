@@ -13,6 +13,7 @@ mod play;
 mod query;
 mod snapshot;
 mod sprites;
+mod steady;
 mod switch;
 mod update;
 mod world;
@@ -111,7 +112,7 @@ impl Animator {
     /// Makes room for the poses that Write Defaults off and inertial transitions look back at.
     fn reserve_history(&mut self) {
         for (index, layer) in self.controller.graph().layers.iter().enumerate() {
-            if layer.logic.states.iter().any(|state| state.holds) {
+            if layer.may_hold {
                 self.history.keep_values(self.controller.rig(), index);
             }
             if layer.logic.transitions.iter().any(|transition| transition.is_inertial) {

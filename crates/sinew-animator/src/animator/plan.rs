@@ -3,8 +3,8 @@
 use sinew_pose::{BlendMode, Layer, Library, Plan, Sample};
 
 use super::Animator;
-use super::layer::{FROM, LayerState, TO, View};
-use crate::graph::{Forms, Graph, Voice};
+use super::layer::{FROM, LayerState, View};
+use crate::graph::{Graph, Voice};
 
 impl Animator {
     /// See [`Performer::plan`](crate::Performer::plan).
@@ -25,34 +25,38 @@ pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], p
     plan.reserve(layers.len(), voices.len());
     for index in 0..layers.len() {
         let view = View::new(graph, layers, voices, index);
-        let shares = view.shares();
-        let holds = [FROM, TO].map(|side| shares[side] > 0.0 && view.state(side).holds);
-        let held = if holds.contains(&true) { view.held_share() } else { 0.0 };
         let mut layer = Layer::new(view.layer.mode, view.own.weight).masked(view.layer.mask);
         if view.machine.inertia_seconds > 0.0 {
             layer = layer.inertial(view.machine.inertia_started, view.machine.inertia_seconds);
         }
-        plan.layer(layer.holding(held));
-        for side in [FROM, TO].into_iter().filter(|&side| shares[side] > 0.0) {
-            for voice in view.voices(side) {
-                let voice = Voice { weight: voice.weight * shares[side], ..*voice };
-                plan.sample(sample(graph, view.layer.mode, voice).holding(holds[side]));
+        if view.machine.fade.is_none() && !view.layer.may_hold {
+            plan.layer(layer);
+            for &voice in view.voices(FROM) {
+                plan.sample(sample(graph, view.layer.mode, voice));
             }
+        } else {
+            describe_mix(View::new(graph, layers, voices, index), layer, plan);
         }
     }
 }
 
+/// The way that works for any layer.
+#[inline(never)]
+fn describe_mix(view: View, layer: Layer, plan: &mut Plan) {
+    plan.layer(layer.holding(view.held_share()));
+    view.mix().for_each(|(voice, side)| {
+        plan.sample(sample(view.graph, view.layer.mode, voice).holding(view.holds(side)));
+    });
+}
+
 #[inline(always)]
 pub(super) fn sample(graph: &Graph, mode: BlendMode, voice: Voice) -> Sample {
-    match voice.leaf {
-        Voice::COLLAPSED => Sample::frozen(voice.weight),
-        Voice::PREVIOUS => Sample::previous(voice.weight),
-        leaf => {
-            let leaf = &graph.leaves[leaf as usize];
-            let clip = &graph.clips[usize::from(leaf.clip)];
-            let Forms { pose, difference } = clip.forms[usize::from(leaf.is_mirrored)];
-            let id = difference.filter(|_| mode == BlendMode::Additive).unwrap_or(pose);
-            Sample::new(id, voice.phase * clip.animation.0.duration, voice.weight)
+    match graph.leaves.get(voice.leaf as usize) {
+        Some(leaf) => {
+            let clip = leaf.forms.pick(mode == BlendMode::Additive);
+            Sample::new(clip, voice.phase * leaf.animation.duration, voice.weight)
         }
+        None if voice.leaf == Voice::COLLAPSED => Sample::frozen(voice.weight),
+        None => Sample::previous(voice.weight),
     }
 }

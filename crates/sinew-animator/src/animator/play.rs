@@ -3,7 +3,7 @@
 use super::layer::FROM;
 use super::update::Update;
 use crate::animation::{Origin, WeightedMotion};
-use crate::graph::{Leaf, State, Voice};
+use crate::graph::{Graph, Layer, Leaf, State, Voice};
 use crate::time::{Cycles, Playback, Span};
 
 /// What a side does in one update.
@@ -19,25 +19,27 @@ pub(super) struct Stride {
 
 /// How a state's time maps to its clips'.
 #[derive(Clone, Copy)]
-struct Playhead<'a> {
-    state: &'a State,
-    offset: Cycles,
-    span: Span,
-    is_entering: bool,
+pub(super) struct Playhead<'a> {
+    pub state: &'a State,
+    pub offset: Cycles,
+    pub span: Span,
+    pub is_entering: bool,
 }
 
 impl Playhead<'_> {
-    #[inline]
+    #[inline(always)]
     fn clip_time(&self, leaf: &Leaf, time: Cycles) -> Cycles {
         leaf.clip_time(time, self.state.is_reversed, self.offset)
     }
 
+    #[inline(always)]
+    fn clip_span(&self, leaf: &Leaf) -> Span {
+        Span { from: self.clip_time(leaf, self.span.from), to: self.clip_time(leaf, self.span.to) }
+    }
+
     #[inline]
     fn through(&self, leaf: &Leaf) -> (Span, Playback) {
-        let span = Span {
-            from: self.clip_time(leaf, self.span.from),
-            to: self.clip_time(leaf, self.span.to),
-        };
+        let span = self.clip_span(leaf);
         let backwards = if span.to == span.from {
             leaf.is_reversed != self.state.is_reversed
         } else {
@@ -45,46 +47,54 @@ impl Playhead<'_> {
         };
         (span, Playback { looping: leaf.is_looping, entering: self.is_entering, backwards })
     }
+
+    /// Sets each voice's phase. Returns the sum of their root motion, and whether any may fire.
+    #[inline(always)]
+    pub(super) fn place(
+        &self,
+        voices: &mut [Voice],
+        graph: &Graph,
+        layer: &Layer,
+        travel_from: Option<Cycles>,
+    ) -> (WeightedMotion, bool) {
+        let (mut motion, mut may_fire) = (WeightedMotion::default(), false);
+        for voice in voices {
+            let Some(leaf) = graph.leaves.get(voice.leaf as usize) else { continue };
+            let (animation, span) = (&*leaf.animation, self.clip_span(leaf));
+            voice.phase = span.to.phase(leaf.is_looping);
+            may_fire |= animation.may_fire(span);
+            if let Some(root) = animation.root.as_ref().filter(|_| layer.root_weight > 0.0) {
+                let from = match travel_from {
+                    Some(from) if from == self.span.from => span.from,
+                    Some(from) => self.clip_time(leaf, from),
+                    None => span.to,
+                };
+                let own = WeightedMotion::of(root, Span { from, ..span }, leaf.is_looping);
+                motion = motion.plus(own, voice.weight);
+            }
+        }
+        (motion, may_fire)
+    }
 }
 
 impl<'a> Update<'a> {
     /// Works out which clips a side blends, in every layer that shows it, and so its duration.
-    #[inline(always)]
     pub(super) fn weigh(&mut self, machine: usize, side: usize) {
-        let state = self.layers[machine].sides[side].state;
-        let mut duration = 0.0;
+        let (state, mut duration) = (self.layers[machine].sides[side].state, 0.0);
         for &index in &self.graph.layers[machine].views {
-            match self.weigh_view(index, side, state) {
+            let layer = &self.graph.layers[index];
+            let voices = &mut self.voices[layer.voices[side].clone()];
+            let (count, own) = self.graph.weigh(index, state, self.numbers, voices);
+            self.layers[index].counts[side] = count;
+            match own {
                 Some(own) if index == machine => duration = own,
-                Some(own) if self.graph.layers[index].affects_timing => {
+                Some(own) if layer.affects_timing => {
                     duration += self.layers[index].weight.clamp(0.0, 1.0) * (own - duration)
                 }
                 _ => {}
             }
         }
-        self.layers[machine].sides[side].duration =
-            if duration > 0.0 { duration.max(1e-6) } else { 1.0 };
-    }
-
-    /// Returns the duration of the layer's own blend, unless it plays nothing.
-    #[inline(always)]
-    fn weigh_view(&mut self, index: usize, side: usize, state: u16) -> Option<f32> {
-        let layer = &self.graph.layers[index];
-        let voices = &mut self.voices[layer.voices[side].clone()];
-        let Some(motion) = layer.role(state).playing(self.numbers) else {
-            let repeats = index > 0 && layer.logic.state(state).holds;
-            voices[0] = Voice { leaf: Voice::PREVIOUS, weight: 1.0, phase: 0.0 };
-            self.layers[index].counts[side] = repeats.into();
-            return None;
-        };
-        let count = self.graph.motions[motion].weigh(self.numbers, voices);
-        self.layers[index].counts[side] = count as u16;
-        let (mut length, mut weight) = (0.0, 0.0);
-        for voice in &voices[..count] {
-            length += voice.weight * self.graph.leaves[voice.leaf as usize].length;
-            weight += voice.weight;
-        }
-        (weight > 0.0).then(|| length / f32::min(weight, 1.0))
+        self.layers[machine].sides[side].set_duration(duration);
     }
 
     /// Places a side's voices at its present time, with no events.
@@ -97,7 +107,6 @@ impl<'a> Update<'a> {
         );
     }
 
-    #[inline(always)]
     pub(super) fn play(&mut self, machine: usize, side: usize, stride: Stride) {
         let playhead = self.playhead(machine, side, stride.span);
         let playing = &mut self.layers[machine].sides[side];
@@ -107,9 +116,13 @@ impl<'a> Update<'a> {
         }
         let travel_from = playhead.state.time_by.is_none().then_some(stride.travel_from);
         for &index in &self.graph.layers[machine].views {
-            let may_fire = self.place_voices(index, side, &playhead, travel_from);
+            let layer = &self.graph.layers[index];
+            let voices = &mut self.voices[layer.voices[side].start..];
+            let voices = &mut voices[..self.layers[index].counts[side].into()];
+            let (motion, may_fire) = playhead.place(voices, self.graph, layer, travel_from);
+            self.step.scratch.motions[index][side] = motion;
             if stride.fires && (may_fire || self.layers[index].sides[side].windows != 0) {
-                self.fire(index, side, &playhead);
+                self.fire(index, side, playhead);
             }
         }
     }
@@ -130,42 +143,8 @@ impl<'a> Update<'a> {
         }
     }
 
-    /// Sets each voice's phase and sums their root motion. Returns whether any may fire.
-    #[inline(always)]
-    fn place_voices(
-        &mut self,
-        index: usize,
-        side: usize,
-        playhead: &Playhead,
-        travel_from: Option<Cycles>,
-    ) -> bool {
-        let layer = &self.graph.layers[index];
-        let (mut motion, mut may_fire) = (WeightedMotion::default(), false);
-        for voice in
-            &mut self.voices[layer.voices[side].start..][..self.layers[index].counts[side].into()]
-        {
-            let Some(leaf) = self.graph.leaves.get(voice.leaf as usize) else { continue };
-            let (animation, to) =
-                (self.graph.animation(leaf), playhead.clip_time(leaf, playhead.span.to));
-            voice.phase = to.phase(leaf.is_looping);
-            if !animation.marks.is_empty() {
-                let span = Span { from: playhead.clip_time(leaf, playhead.span.from), to };
-                may_fire |= !animation.windows.is_empty() || span.may_pass(&animation.marks);
-            }
-            if let Some(root) = animation.root.as_ref().filter(|_| layer.root_weight > 0.0) {
-                let from = travel_from.map_or(to, |from| playhead.clip_time(leaf, from));
-                motion = motion.plus(
-                    WeightedMotion::of(root, Span { from, to }, leaf.is_looping),
-                    voice.weight,
-                );
-            }
-        }
-        self.step.scratch.motions[index][side] = motion;
-        may_fire
-    }
-
     #[inline(never)]
-    fn fire(&mut self, index: usize, side: usize, playhead: &Playhead) {
+    pub(super) fn fire(&mut self, index: usize, side: usize, playhead: Playhead) {
         let (graph, view) = (self.graph, self.view(index));
         let (share, mut own) = (view.shares()[side], view.own.sides[side]);
         let is_audible = self.fires_events && view.own.weight > 0.0;
@@ -196,7 +175,7 @@ impl<'a> Update<'a> {
             if let Some(leaf) =
                 graph.leaves.get(voice.leaf as usize).filter(|_| moments || windows.is_some())
             {
-                graph.animation(leaf).fire(
+                leaf.animation.fire(
                     playhead.through(leaf),
                     moments,
                     windows,
@@ -233,7 +212,7 @@ impl<'a> Update<'a> {
         self.window_voice(machine, side).filter(|_| !is_still).is_some_and(|place| {
             let leaf = &self.graph.leaves[self.view(machine).voices(side)[place].leaf as usize];
             let (animation, (span, playback)) =
-                (self.graph.animation(leaf), self.playhead(machine, side, span).through(leaf));
+                (&*leaf.animation, self.playhead(machine, side, span).through(leaf));
             animation.reaches_window(span, playback, hash)
         })
     }

@@ -22,7 +22,7 @@ fn playing(view: View<'_>) -> impl Iterator<Item = Playing> {
     view.mix().filter_map(move |(voice, _)| {
         // A stored pose has no leaf, and no sprite.
         let leaf = view.graph.leaves.get(voice.leaf as usize)?;
-        let duration = view.graph.animation(leaf).duration;
+        let duration = leaf.animation.duration;
         Some(Playing {
             clip: leaf.clip.into(),
             layer: view.index as i32,

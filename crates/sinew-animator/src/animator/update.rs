@@ -91,8 +91,9 @@ impl<'a> Update<'a> {
     pub(super) fn decide(&mut self) {
         let dt = self.dt;
         self.parameters().follow_targets(dt);
+        let must_explain = self.step.verdicts.is_some();
         for (index, layer) in self.graph.layers.iter().enumerate() {
-            if layer.source == index {
+            if layer.source == index && (must_explain || !self.carry_on(index, layer)) {
                 self.run_machine(index);
             }
         }
@@ -145,7 +146,7 @@ impl<'a> Update<'a> {
     #[inline(always)]
     pub(super) fn layer_motion(&self, index: usize) -> WeightedMotion {
         let motions = &self.step.scratch.motions[index];
-        if self.view(index).machine.fade.is_none() {
+        if self.layers[self.graph.layers[index].source].fade.is_none() {
             return motions[FROM];
         }
         let shares = self.view(index).shares();

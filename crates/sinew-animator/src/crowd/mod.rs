@@ -58,16 +58,6 @@ impl Crowd {
     pub fn new(controller: &Controller, count: usize) -> Self {
         Self::of(&controller.spawn(), count)
     }
-
-    /// The same as [`Crowd::members`].
-    pub fn animators(&self) -> &[Animator] {
-        &self.cast.members
-    }
-
-    /// The same as [`Crowd::members_mut`].
-    pub fn animators_mut(&mut self) -> &mut [Animator] {
-        &mut self.cast.members
-    }
 }
 
 impl<P: Performer> Crowd<P> {

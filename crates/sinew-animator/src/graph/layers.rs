@@ -86,7 +86,10 @@ pub(super) fn compile(
                 )
             };
             let mirror = mirror_by.and_then(|by| Some((by, motion(true)?)));
-            Role { motion: motion(false), mirror, behaviours }
+            let motion = motion(false);
+            let lone_leaf =
+                motion.filter(|_| mirror.is_none()).and_then(|at| motions.lone_leaf(at));
+            Role { motion, mirror, lone_leaf, behaviours }
         };
         let roles: Vec<Role> = described.into_iter().enumerate().map(&mut role).collect();
         let played = || roles.iter().filter_map(|role| role.motion);
@@ -125,6 +128,7 @@ pub(super) fn compile(
             views: (source == index).then_some(index).into_iter().chain(followers).collect(),
             affects_timing: layer.sync_timing,
             ik_pass: layer.ik_pass,
+            may_hold: logic.states.iter().any(|state| state.holds),
             logic: logic.clone(),
             roles,
             one_shots: one_shots.roles(source != index),

@@ -162,11 +162,11 @@ impl<'a> Compiler<'a> {
             speed_by: float("speed_by", &desc.speed_by),
             time_by: float("time_by", &desc.time_by),
             cycle_offset_by: float("cycle_offset_by", &desc.cycle_offset_by),
-            cycle_offset: self.diagnostics.number(
+            cycle_offset: Cycles::new(self.diagnostics.number(
                 &at.at("cycle_offset"),
                 desc.cycle_offset,
                 -1e3..=1e3,
-            ),
+            )),
             holds: !desc.write_defaults.unwrap_or(self.write_defaults),
             foot_ik: desc.foot_ik,
             at,

@@ -26,7 +26,7 @@ pub(crate) use sync::matching_phase;
 pub(crate) use tree::{Leaf, Motion, Node, PlaneRule, Voice};
 pub(crate) use uses::ClipUses;
 
-use crate::animation::{Animation, AnimationData};
+use crate::animation::Animation;
 use crate::bind::Anatomy;
 use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
 use crate::player::Repertoire;
@@ -71,6 +71,13 @@ pub(crate) struct Forms {
     pub difference: Option<ClipId>,
 }
 
+impl Forms {
+    #[inline]
+    pub(crate) fn pick(self, is_additive: bool) -> ClipId {
+        self.difference.filter(|_| is_additive).unwrap_or(self.pose)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Layer {
     pub name: String,
@@ -86,6 +93,8 @@ pub(crate) struct Layer {
     pub views: Vec<usize>,
     pub affects_timing: bool,
     pub ik_pass: bool,
+    /// Some state has Write Defaults off.
+    pub may_hold: bool,
     pub logic: Arc<Logic>,
     /// What this layer does in each state of `logic`.
     pub roles: Vec<Role>,
@@ -102,6 +111,8 @@ pub(crate) struct Role {
     pub motion: Option<usize>,
     /// A bool parameter, and the mirror image of `motion`, which plays while that is true.
     pub mirror: Option<(u16, usize)>,
+    /// The leaf that it plays whatever the parameters, with that leaf's length.
+    pub lone_leaf: Option<(u32, f32)>,
     /// Those of the machines around the state, outermost first, then its own.
     pub behaviours: Vec<BehaviourDesc>,
 }
@@ -148,7 +159,7 @@ pub(crate) struct State {
     pub is_reversed: bool,
     pub speed_by: Option<u16>,
     pub time_by: Option<u16>,
-    pub cycle_offset: f32,
+    pub cycle_offset: Cycles,
     pub cycle_offset_by: Option<u16>,
     /// Write Defaults is off.
     pub holds: bool,
@@ -295,10 +306,33 @@ impl Graph {
         }
     }
 
-    /// The clip that a leaf plays.
-    #[inline]
-    pub(crate) fn animation(&self, leaf: &Leaf) -> &AnimationData {
-        self.clips[usize::from(leaf.clip)].animation.0.mirrored(leaf.is_mirrored)
+    /// Fills `voices` with what `layer` blends in `state`. Returns how many there are, and the
+    /// seconds that one loop of them takes, unless it plays nothing.
+    #[inline(always)]
+    pub(crate) fn weigh(
+        &self,
+        layer: usize,
+        state: u16,
+        values: &[f64],
+        voices: &mut [Voice],
+    ) -> (u16, Option<f32>) {
+        let own = &self.layers[layer];
+        let role = own.role(state);
+        if let Some((leaf, length)) = role.lone_leaf {
+            voices[0] = Voice { leaf, weight: 1.0, phase: 0.0 };
+            return (1, Some(length));
+        }
+        let Some(motion) = role.playing(values) else {
+            voices[0] = Voice { leaf: Voice::PREVIOUS, weight: 1.0, phase: 0.0 };
+            return ((layer > 0 && own.logic.state(state).holds).into(), None);
+        };
+        let count = self.motions[motion].weigh(values, voices);
+        let (mut length, mut weight) = (0.0, 0.0);
+        for voice in &voices[..count] {
+            length += voice.weight * self.leaves[voice.leaf as usize].length;
+            weight += voice.weight;
+        }
+        (count as u16, (weight > 0.0).then(|| if weight < 1.0 { length / weight } else { length }))
     }
 
     /// What `layer` plays in `state`.

@@ -104,15 +104,7 @@ impl<'a> Motions<'a> {
     pub(super) fn each_clip_once(&mut self) -> impl Iterator<Item = (&'a str, usize)> {
         self.clips.iter().zip(0..).map(|(bound, clip)| {
             let leaf = self.leaves.len();
-            self.leaves.push(Leaf {
-                clip,
-                length: bound.animation.0.length(),
-                is_looping: false,
-                is_reversed: false,
-                is_mirrored: false,
-                cycle_offset: Cycles::default(),
-                warp: None,
-            });
+            self.leaves.push(Leaf::new(clip, bound, false));
             let motion = Motion {
                 root: Node::Leaf(leaf as u32),
                 leaves: leaf..leaf + 1,
@@ -128,6 +120,12 @@ impl<'a> Motions<'a> {
 
     pub(super) fn motion(&self, index: usize) -> &Motion {
         &self.compiled[index]
+    }
+
+    /// If a motion is no tree, its leaf and that leaf's length.
+    pub(super) fn lone_leaf(&self, index: usize) -> Option<(u32, f32)> {
+        let Node::Leaf(leaf) = self.compiled[index].root else { return None };
+        Some((leaf, self.leaves[leaf as usize].length))
     }
 
     /// The clips that a motion can play.
@@ -194,7 +192,8 @@ impl<'a> Motions<'a> {
             descent.diagnostics.unknown(at, &UnknownName::new("clip or tree", name, known));
             return None;
         };
-        let animation = &self.clips[usize::from(clip)].animation.0;
+        let bound = &self.clips[usize::from(clip)];
+        let animation = &bound.animation.0;
         if inherited.is_mirrored && animation.twin.is_none() {
             let message = format!("`{}` is mirrored here, but has no mirror image", animation.name);
             descent.diagnostics.error(
@@ -205,13 +204,11 @@ impl<'a> Motions<'a> {
             );
         }
         self.leaves.push(Leaf {
-            clip,
-            is_mirrored: inherited.is_mirrored,
             length: animation.length() / inherited.speed.abs().clamp(1e-6, 1e6),
             is_looping: animation.looping,
             is_reversed: inherited.speed.is_sign_negative(),
             cycle_offset: Cycles::new(inherited.cycle_offset) + animation.cycle_offset,
-            warp: None,
+            ..Leaf::new(clip, bound, inherited.is_mirrored)
         });
         Some(Node::Leaf(self.leaves.len() as u32 - 1))
     }

@@ -1,8 +1,11 @@
 //! Blend trees at run time: from parameter values to weighted clips.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::sync::Warp;
+use super::{BoundClip, Forms};
+use crate::animation::AnimationData;
 use crate::time::Cycles;
 
 /// What a state plays: one clip, or a tree of them.
@@ -23,6 +26,9 @@ pub(crate) struct Motion {
 #[derive(Debug)]
 pub(crate) struct Leaf {
     pub clip: u16,
+    /// That clip, or its twin if it is mirrored here.
+    pub animation: Arc<AnimationData>,
+    pub forms: Forms,
     /// The seconds that one loop takes, at this leaf's speed.
     pub length: f32,
     pub is_looping: bool,
@@ -33,6 +39,22 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
+    /// Clip number `clip`, played once at its own speed.
+    pub(super) fn new(clip: u16, bound: &BoundClip, is_mirrored: bool) -> Self {
+        let own = &bound.animation;
+        Self {
+            clip,
+            animation: own.0.twin.as_ref().filter(|_| is_mirrored).unwrap_or(own).0.clone(),
+            forms: bound.forms[usize::from(is_mirrored)],
+            length: own.0.length(),
+            is_looping: false,
+            is_reversed: false,
+            is_mirrored,
+            cycle_offset: Cycles::default(),
+            warp: None,
+        }
+    }
+
     /// The clip's normalised time when its state's is `time`.
     #[inline(always)]
     pub(crate) fn clip_time(
@@ -122,11 +144,10 @@ impl Chorus<'_> {
         match *node {
             _ if weight <= 0.0 => {}
             Node::Leaf(leaf) => {
-                self.voices[self.count] =
-                    Voice { leaf, weight: weight.min(MAX_INPUT as f32), phase: 0.0 };
+                self.voices[self.count] = Voice { leaf, weight: capped(weight), phase: 0.0 };
                 self.count += 1;
             }
-            _ => self.add_tree(node, weight.min(MAX_INPUT as f32)),
+            _ => self.add_tree(node, capped(weight)),
         }
     }
 
@@ -156,7 +177,7 @@ impl Chorus<'_> {
     }
 
     fn add_line(&mut self, value: f32, children: &[(f32, Node)], weight: f32) {
-        let above = children.iter().filter(|(threshold, _)| *threshold <= value).count();
+        let above = children.iter().take_while(|(threshold, _)| *threshold <= value).count();
         match (above.checked_sub(1).map(|below| &children[below]), children.get(above)) {
             (Some((low, below)), Some((high, above))) => {
                 let fraction = (value - low) / (high - low);
@@ -206,9 +227,15 @@ impl Chorus<'_> {
             total += influence;
         }
         for voice in &mut self.voices[first..self.count] {
-            voice.weight = (voice.weight / total * weight).min(MAX_INPUT as f32);
+            voice.weight = capped(voice.weight / total * weight);
         }
     }
+}
+
+/// Quicker than `min`, and like it turns NaN into the cap.
+#[inline]
+fn capped(weight: f32) -> f32 {
+    if weight < MAX_INPUT as f32 { weight } else { MAX_INPUT as f32 }
 }
 
 fn sector_shares(point: Point, children: &[(Point, Node)]) -> [(usize, f32); 2] {

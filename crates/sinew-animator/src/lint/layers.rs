@@ -35,7 +35,7 @@ fn clips_of<'a>(subject: &Subject<'a>, layer: &Layer) -> Vec<&'a AnimationData> 
     let leaves = motions.iter().flat_map(|&motion| subject.leaves(&subject.graph.motions[motion]));
     let mut seen = BTreeSet::new();
     let distinct = leaves.filter(|leaf| seen.insert((leaf.clip, leaf.is_mirrored)));
-    distinct.map(|leaf| subject.graph.animation(leaf)).collect()
+    distinct.map(|leaf| &*leaf.animation).collect()
 }
 
 fn joints_of(clip: &AnimationData) -> impl Iterator<Item = usize> {

@@ -66,11 +66,11 @@ impl<'a> Played<'a> {
             None => &[],
         };
         let lengths = || leaves.iter().map(|leaf| leaf.length);
-        let windows = leaves.iter().flat_map(|leaf| &subject.graph.animation(leaf).windows);
+        let windows = leaves.iter().flat_map(|leaf| &leaf.animation.windows);
         let in_order = leaves.iter().filter(|leaf| {
             !leaf.is_reversed && leaf.warp.is_none() && leaf.cycle_offset == Cycles::default()
         });
-        let events = in_order.map(|leaf| subject.graph.animation(leaf)).flat_map(|clip| {
+        let events = in_order.map(|leaf| &*leaf.animation).flat_map(|clip| {
             clip.marks.iter().filter_map(|(phase, mark)| {
                 let data = match mark {
                     Mark::Moment(data) => data,
@@ -251,7 +251,7 @@ impl Timing<'_> {
             fade => fade.amount * state.speed / played.shortest,
         };
         let plays_in_order = !state.is_reversed
-            && state.cycle_offset == 0.0
+            && state.cycle_offset == Cycles::default()
             && state.cycle_offset_by.or(state.time_by).is_none();
         let is_cut = |(phase, _): &(f32, &str)| plays_in_order && *phase > time + fade + MARGIN;
         if let Some((phase, name)) = played.last_event.filter(is_cut) {

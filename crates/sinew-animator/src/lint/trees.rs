@@ -106,7 +106,7 @@ fn unequal_lengths(subject: &Subject, children: &[Child], at: &Location, out: &m
         let Node::Leaf(leaf) = node else { return None };
         let leaf = &subject.graph.leaves[*leaf as usize];
         let ratio = if point == [0.0; 2] { MAX_IDLE_RATIO } else { MAX_LENGTH_RATIO };
-        (leaf.is_looping && subject.graph.animation(leaf).duration > 0.0).then_some((leaf, ratio))
+        (leaf.is_looping && leaf.animation.duration > 0.0).then_some((leaf, ratio))
     });
     let lengths = loops.clone().map(|(leaf, _)| leaf);
     let Some(short) = lengths.min_by(|a, b| a.length.total_cmp(&b.length)) else { return };
@@ -126,7 +126,7 @@ fn unequal_lengths(subject: &Subject, children: &[Child], at: &Location, out: &m
 fn doubled_events(subject: &Subject, motion: &Motion, at: &Location, out: &mut Diagnostics) {
     let mut owners: BTreeMap<&str, &Leaf> = BTreeMap::new();
     for leaf in subject.leaves(motion).iter().filter(|_| motion.fires_all_events) {
-        for (_, mark) in &subject.graph.animation(leaf).marks {
+        for (_, mark) in &leaf.animation.marks {
             let Mark::Moment(event) = mark else { continue };
             let first = *owners.entry(&event.name).or_insert(leaf);
             if !std::ptr::eq(first, leaf) {

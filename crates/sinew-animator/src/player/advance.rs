@@ -1,10 +1,13 @@
 //! One `advance`: fades, time, events, and the clips that end or start on the way.
 
+use super::beat::Beat;
+use super::masks::Masks;
+use super::mix::Travel;
+use super::repertoire::Entry;
 use super::state::{ClipState, bounced};
 use super::{Player, Wrap};
-use crate::animation::Origin;
+use crate::animation::{Origin, WeightedMotion};
 use crate::error::finite;
-use crate::graph::Graph;
 use crate::time::{Cycles, Playback, Span};
 use crate::{Culling, Error, Event, Step};
 
@@ -34,7 +37,9 @@ impl Player {
         if self.is_unsettled {
             self.settle(&mut step.events);
         }
-        while let Some((id, wait)) = self.next_in_queue().filter(|(_, wait)| *wait < dt) {
+        while self.waiting > 0
+            && let Some((id, wait)) = self.next_in_queue().filter(|(_, wait)| *wait < dt)
+        {
             if wait > 0.0 {
                 self.pass(wait, step);
             }
@@ -62,85 +67,78 @@ impl Player {
         for state in
             self.states.iter_mut().filter(|state| state.windows != 0 && !state.is_enabled())
         {
-            let origin = Origin { weight: 0.0, ..origin(graph, state) };
-            let animation = &graph.clips[state.clip()].animation.0;
-            animation.interrupt_windows(&mut state.windows, origin, events);
+            let clip = graph.repertoire.of(state);
+            let origin = Origin { weight: 0.0, ..origin(clip, state) };
+            clip.animation.0.interrupt_windows(&mut state.windows, origin, events);
         }
     }
 
+    /// Moves the fades and clips on, and reports their events and root motion.
     #[inline]
     fn pass(&mut self, dt: f64, step: &mut Step) {
-        let graph = self.controller.graph();
+        let (clips, masks) = (&self.controller.graph().repertoire, self.masks.as_deref());
+        let mut travel = Travel::default();
+        let (mut is_any_fading, mut has_any_stopped) = (false, false);
         for layer in self.states[..self.shown].chunk_by_mut(|a, b| a.layer == b.layer) {
-            let playing = layer.iter_mut().filter(|state| state.is_enabled());
-            playing.for_each(|state| state.run_fade(dt.abs() as f32));
-            let number = layer[0].layer;
-            let shared_pace = self.settings.is_synced(number).then(|| {
-                align(layer, number);
-                average_pace(layer)
-            });
+            let (is_synced, mut beat) = (self.settings.is_synced(layer[0].layer), Beat::default());
             for state in layer.iter_mut().filter(|state| state.is_enabled()) {
-                let pace = shared_pace.filter(|_| is_looping(state));
-                state.run_time(Cycles::new(pace.unwrap_or_else(|| state.pace()) * dt));
-                fire(graph, state, &mut step.events);
+                if state.is_fading() {
+                    state.run_fade(dt.abs() as f32);
+                    is_any_fading = true;
+                }
+                if is_synced && state.is_looping() {
+                    beat.include(state);
+                }
             }
+            let shared_stride = is_synced.then(|| Cycles::new(beat.pace() * dt));
+            let mut own_travel = WeightedMotion::default();
+            for state in layer {
+                let clip = clips.of(state);
+                match shared_stride {
+                    Some(stride) if state.is_looping() => beat.align(state).run_time(stride),
+                    _ if state.is_enabled() => state.run_time(Cycles::new(state.pace() * dt)),
+                    _ => {}
+                }
+                let (animation, span) = (&*clip.animation.0, state.span(&clip.animation));
+                if let Some(root) = animation.root.as_ref().filter(|_| state.is_blended()) {
+                    let passed = Masks::of(masks, state).map_or(1.0, |(_, mask)| mask.root_weight);
+                    let motion = WeightedMotion::of(root, span, state.wrap == Wrap::Loop);
+                    own_travel = own_travel.plus(motion, state.weight * passed);
+                }
+                if state.is_enabled() {
+                    if animation.may_fire(span) || state.wrap == Wrap::PingPong {
+                        fire(clip, state, &mut step.events);
+                    }
+                    state.is_entering = false;
+                    has_any_stopped |= state.finish();
+                }
+            }
+            travel.stack(own_travel);
         }
-        self.add_root_motion(step);
-        let playing = self.states[..self.shown].iter_mut().filter(|state| state.is_enabled());
-        if playing.fold(false, |any, state| any | state.finish()) {
+        travel.add_to(step);
+        if has_any_stopped {
             self.arrange();
+        } else if is_any_fading {
+            self.shape = None;
+        } else if self.shape.is_none() {
+            self.shape = Some(self.find_shape());
         }
     }
 }
 
-#[inline]
-fn is_looping(state: &ClipState) -> bool {
-    state.wrap == Wrap::Loop && state.is_enabled()
-}
-
-/// Gives the loops of `layer` the time of the heaviest among those that were already under way.
-#[inline]
-pub(super) fn align(states: &mut [ClipState], layer: u8) {
-    let takes_part = |state: &ClipState| state.layer == layer && is_looping(state);
-    let rank = |state: &ClipState| (!state.is_entering, state.weight);
-    let loops = states.iter().filter(|state| takes_part(state));
-    let leader = loops.reduce(|best, state| if rank(state) > rank(best) { state } else { best });
-    let Some(&ClipState { time, is_entering, .. }) = leader else { return };
-    for state in states.iter_mut().filter(|state| takes_part(state)) {
-        (state.time, state.is_entering) = (time, is_entering);
-    }
-}
-
-/// Loops per second. If no clip has weight, all count alike.
-#[inline]
-fn average_pace(layer: &[ClipState]) -> f64 {
-    let (mut sum, mut total) = (0.0, 0.0);
-    for state in layer.iter().filter(|state| is_looping(state)) {
-        let weight = f64::from(state.weight).max(1e-30);
-        (sum, total) = (sum + weight * state.pace(), total + weight);
-    }
-    if total > 0.0 { sum / total } else { 0.0 }
-}
-
-fn origin<'a>(graph: &'a Graph, state: &ClipState) -> Origin<'a> {
-    let name = &graph.repertoire.of(state).name;
-    Origin { state: name, layer: state.layer.into(), weight: state.weight }
+fn origin<'a>(clip: &'a Entry, state: &ClipState) -> Origin<'a> {
+    Origin { state: &clip.name, layer: state.layer.into(), weight: state.weight }
 }
 
 /// Reports what a clip has just passed.
-#[inline(always)]
-fn fire(graph: &Graph, state: &mut ClipState, events: &mut Vec<Event>) {
-    let mut entering = std::mem::take(&mut state.is_entering);
-    let animation = &graph.clips[state.clip()].animation;
+#[inline(never)]
+fn fire(clip: &Entry, state: &mut ClipState, events: &mut Vec<Event>) {
+    let (animation, mut entering) = (&clip.animation, state.is_entering);
     if animation.0.marks.is_empty() {
         return;
     }
     let span = state.span(animation);
-    let is_simple = state.wrap != Wrap::PingPong && animation.0.windows.is_empty();
-    if is_simple && !span.may_pass(&animation.0.marks) {
-        return;
-    }
-    let (origin, whole) = (origin(graph, state), Span { from: state.before, to: state.time });
+    let (origin, whole) = (origin(clip, state), Span { from: state.before, to: state.time });
     let backwards = whole.to < whole.from || whole.to == whole.from && state.speed < 0.0;
     let mut play = |span, backwards| {
         let looping = state.wrap == Wrap::Loop;

@@ -1,6 +1,6 @@
 //! Starting, fading and stopping clips. Every command takes effect at once.
 
-use super::advance::align;
+use super::beat::align;
 use super::state::{ClipState, StateKey, Status};
 use super::{ClipHandle, ClipKey, Player};
 use crate::Error;
@@ -99,6 +99,7 @@ impl Player {
         let (weight, seconds) = (usable_weight(weight)?, fade_seconds(seconds)?);
         let index = self.find(clip)?;
         self.states[index].fade_in(weight, seconds);
+        self.shape = None;
         if index >= self.shown {
             self.arrange();
         }
@@ -159,6 +160,7 @@ impl Player {
     /// Brings a state to weight 1, and those that it takes over from to a stop.
     pub(super) fn take_over(&mut self, index: usize, fade: f32, all_layers: bool) {
         self.states[index].fade_in(1.0, fade);
+        self.shape = None;
         let ClipState { id, layer, .. } = self.states[index];
         if self.settings.is_synced(layer) {
             align(&mut self.states, layer);

@@ -18,6 +18,7 @@ pub struct ClipStateMut<'a> {
 
 impl<'a> ClipStateMut<'a> {
     pub(super) fn new(player: &'a mut Player, index: usize) -> Self {
+        player.shape = None;
         Self { player, index }
     }
 

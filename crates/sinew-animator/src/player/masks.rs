@@ -26,6 +26,18 @@ pub(super) struct JointMask {
     pub is_sharp: bool,
 }
 
+impl Masks {
+    /// The mask of a clip, if it has one.
+    #[inline]
+    pub(super) fn of<'a>(
+        masks: Option<&'a Self>,
+        state: &ClipState,
+    ) -> Option<&'a (MaskId, JointMask)> {
+        let place = usize::from(state.mask?);
+        masks?.list.get(place)
+    }
+}
+
 impl JointMask {
     fn new(listed: Vec<(String, f32)>, controller: &Controller, clip: &str) -> Result<Self, Error> {
         let (rig, mut diagnostics) = (controller.rig(), Diagnostics::default());
@@ -53,12 +65,12 @@ impl Player {
 
     #[inline]
     pub(super) fn mask_of(&self, state: &ClipState) -> Option<&JointMask> {
-        state.mask.map(|place| &self.masks()[usize::from(place)].1)
+        Masks::of(self.masks.as_deref(), state).map(|(_, mask)| mask)
     }
 
     #[inline]
     pub(super) fn mask_id_of(&self, state: &ClipState) -> Option<MaskId> {
-        state.mask.map(|place| self.masks()[usize::from(place)].0)
+        Masks::of(self.masks.as_deref(), state).map(|(id, _)| *id)
     }
 
     pub(super) fn set_mask<'a>(

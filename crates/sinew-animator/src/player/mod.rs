@@ -1,12 +1,15 @@
 //! Playing clips from code, with no graph.
 
 mod advance;
+mod beat;
 mod commands;
 mod edit;
 mod masks;
 mod mix;
+mod plan;
 mod queue;
 mod repertoire;
+mod shape;
 mod snapshot;
 mod state;
 
@@ -23,6 +26,7 @@ pub use state::{ClipState, Wrap};
 
 use crate::{Controller, Culling, Error};
 use masks::Masks;
+use shape::Shape;
 use state::Status;
 
 /// How many copies a player has room for before one more allocates.
@@ -43,6 +47,8 @@ pub struct Player {
     waiting: usize,
     /// Some state may have stopped since the last update began.
     is_unsettled: bool,
+    /// That of its Plan, remembered until a weight, a layer or a mask may have changed.
+    shape: Option<Shape>,
     settings: Settings,
 }
 
@@ -70,6 +76,7 @@ impl Controller {
             shown: 0,
             waiting: 0,
             is_unsettled: false,
+            shape: None,
             settings: Settings::default(),
         }
     }
@@ -191,7 +198,7 @@ impl Player {
         });
         self.shown = self.states.partition_point(ClipState::is_shown);
         self.waiting = self.states[self.shown..].partition_point(ClipState::is_waiting);
-        self.is_unsettled = true;
+        (self.is_unsettled, self.shape) = (true, None);
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use sinew_pose::{Clip, UnknownName};
 
 use super::state::{ClipState, StateKey};
-use crate::graph::{BoundClip, Curves};
-use crate::{Controller, Diagnostics, Error, Location, name_hash};
+use crate::graph::{BoundClip, Curves, Forms};
+use crate::{Animation, Controller, Diagnostics, Error, Location, name_hash};
 
 /// One entry for each of a controller's clips.
 #[derive(Debug)]
@@ -16,15 +16,17 @@ pub(crate) struct Repertoire(Vec<Entry>);
 pub(super) struct Entry {
     pub name: Arc<str>,
     hash: i32,
+    pub animation: Animation,
+    pub forms: Forms,
     /// Equal for clips that animate exactly the same properties.
     pub family: usize,
     /// The same, leaving morph weights aside.
     pub joint_family: usize,
     pub has_morphs: bool,
-    /// A bit for each of the first 64 families that animates nothing which this clip does not.
-    covered: u64,
+    /// The families that animate nothing which this clip does not.
+    pub covered: Families,
     /// The same, leaving morph weights aside.
-    joints_covered: u64,
+    pub joints_covered: Families,
     /// By place among the controller's curves, the clip's own; empty if it has none.
     curves: Vec<Option<usize>>,
 }
@@ -41,7 +43,7 @@ impl Repertoire {
             let pose = clip.animation.clip();
             let covered = |covers: fn(&Clip, &Clip) -> bool| {
                 let bits = families.iter().zip(0..u64::BITS);
-                bits.map(|(other, bit)| u64::from(covers(pose, other)) << bit).sum()
+                Families(bits.map(|(other, bit)| u64::from(covers(pose, other)) << bit).sum())
             };
             let has_same_joints =
                 |other: &Clip| other.claims_all_joints_of(pose) && pose.claims_all_joints_of(other);
@@ -50,6 +52,8 @@ impl Repertoire {
             Entry {
                 name: clip.name.as_str().into(),
                 hash: name_hash(&clip.name),
+                animation: clip.animation.clone(),
+                forms: clip.forms[0],
                 family: families.iter().take_while(|other| !other.claims_same_as(pose)).count(),
                 joint_family: families.iter().take_while(|other| !has_same_joints(other)).count(),
                 has_morphs: pose.claims_morphs(),
@@ -71,19 +75,25 @@ impl Repertoire {
     }
 }
 
+/// A set of families, which can hold only the first 64.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Families(u64);
+
+impl Families {
+    pub(super) const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(super) fn has(self, family: usize) -> bool {
+        self.0.unbounded_shr(family as u32) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn shared_with(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 impl Entry {
-    /// Whether it is known to animate everything that `other` does.
-    #[inline]
-    pub(super) fn covers(&self, other: &Self) -> bool {
-        self.covered.unbounded_shr(other.family as u32) & 1 == 1
-    }
-
-    /// The same, leaving morph weights aside.
-    #[inline]
-    pub(super) fn covers_joints(&self, other: &Self) -> bool {
-        self.joints_covered.unbounded_shr(other.family as u32) & 1 == 1
-    }
-
     #[inline]
     pub(super) fn curve(&self, slot: usize) -> Option<usize> {
         *self.curves.get(slot)?

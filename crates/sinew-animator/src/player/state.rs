@@ -154,6 +154,11 @@ impl ClipState {
         self.id.clip.into()
     }
 
+    #[inline]
+    pub(super) fn is_looping(&self) -> bool {
+        self.wrap == Wrap::Loop && self.is_enabled()
+    }
+
     pub(super) fn is_shown(&self) -> bool {
         matches!(self.status, Status::Playing | Status::Ended)
     }
@@ -172,10 +177,10 @@ impl ClipState {
         if self.weight > NEGLIGIBLE { self.weight } else { 0.0 }
     }
 
-    /// The weight with which it asks for a share.
+    /// Whether it asks for a share.
     #[inline]
-    pub(super) fn blend_weight(&self) -> f32 {
-        if self.is_additive { 0.0 } else { self.pose_weight() }
+    pub(super) fn is_blended(&self) -> bool {
+        !self.is_additive && self.weight > NEGLIGIBLE
     }
 
     /// Loops per second.
@@ -257,6 +262,12 @@ impl ClipState {
         Fade { target, rate: running.max((target - self.weight).abs() / seconds), ..self.fade }
     }
 
+    /// Whether time can change its weight.
+    #[inline]
+    pub(super) fn is_fading(&self) -> bool {
+        self.weight != self.fade.target || self.wrap == Wrap::Once && self.fade.tail > 0.0
+    }
+
     #[inline]
     pub(super) fn run_fade(&mut self, seconds: f32) {
         let (gap, step) = (self.fade.target - self.weight, self.fade.rate * seconds);
@@ -278,14 +289,14 @@ impl ClipState {
     /// Stops it if it has just faded out or passed its end, and says whether it did.
     #[inline]
     pub(super) fn finish(&mut self) -> bool {
-        let is_past_end = match self.time.cmp(&self.before) {
+        let is_past_end = || match self.time.cmp(&self.before) {
             std::cmp::Ordering::Greater => self.time > Cycles::ONE,
             std::cmp::Ordering::Less => self.time < Cycles::default(),
             std::cmp::Ordering::Equal => false,
         };
         if self.fade.stops && self.weight == 0.0 {
             self.stop(0.0);
-        } else if self.wrap == Wrap::Once && is_past_end {
+        } else if self.wrap == Wrap::Once && is_past_end() {
             (self.status, self.before) = (Status::Ended, self.time);
         }
         !self.is_enabled()

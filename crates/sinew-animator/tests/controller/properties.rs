@@ -161,7 +161,7 @@ fn a_character_gets_the_same_bits_alone_and_in_a_crowd_on_any_threads() {
             for (index, a) in alone.iter_mut().enumerate() {
                 let input = rng.fork();
                 crowds.iter_mut().for_each(|crowd| {
-                    random::poke(&mut input.clone(), &mut crowd.animators_mut()[index])
+                    random::poke(&mut input.clone(), &mut crowd.members_mut()[index])
                 });
                 random::poke(&mut input.clone(), &mut a.animator);
                 events.extend(a.tick(dt).step.events().iter().map(|event| (index, event.clone())));
@@ -199,7 +199,7 @@ fn a_character_gets_the_same_bits_alone_and_in_a_crowd_on_any_threads() {
 fn one_characters_fade_leaves_the_others_alone() {
     let mut alone = actor("", "states.A.play = 'p'\nstates.B.play = 'Turning'");
     let mut crowd = Crowd::new(&alone.controller, 8);
-    crowd.animators_mut()[0].cross_fade(alone.controller.state("B").unwrap(), 0.5).unwrap();
+    crowd.members_mut()[0].cross_fade(alone.controller.state("B").unwrap(), 0.5).unwrap();
     crowd.update(0.25).unwrap();
     assert_eq!(crowd.model_matrices(1), alone.tick(0.25).pose.model_matrices());
     assert_ne!(crowd.model_matrices(0), crowd.model_matrices(1));
@@ -213,14 +213,14 @@ fn a_frame_allocates_nothing() {
             (controller.spawn(), Step::new(), Pose::new(controller.rig()));
         let (mut crowd, mut matrices) = (Crowd::new(&controller, 9), pose.model_matrices());
         crowd
-            .animators_mut()
+            .members_mut()
             .iter_mut()
             .chain([&mut animator])
             .for_each(Animator::reserve_for_interruptions);
         let (mut saved, state) = (animator.clone(), controller.state("B").unwrap());
         let (go, u) = (controller.trigger("go").unwrap(), controller.float("u").unwrap());
         let mut frame = |number: u16| {
-            for animator in [&mut animator, &mut crowd.animators_mut()[usize::from(number % 9)]] {
+            for animator in [&mut animator, &mut crowd.members_mut()[usize::from(number % 9)]] {
                 match rng.u8(..8) {
                     0 => animator.trigger(go).unwrap(),
                     1 => animator.set(u, rng.f32() * 2.0).unwrap(),

@@ -108,7 +108,7 @@ impl Bench {
         let (mut spent, mut frames) = (Duration::ZERO, 0);
         while frames == 0 || frames % lap != 0 || spent.as_secs_f64() < self.seconds {
             if let Some(script) = script {
-                let mut animators = crowd.animators_mut().iter_mut();
+                let mut animators = crowd.members_mut().iter_mut();
                 animators.try_for_each(|animator| script.perform((frames % lap, FPS), animator))?;
             }
             let start = Instant::now();
@@ -128,7 +128,7 @@ fn three_clips() -> Outcome<Character> {
 fn out_of_step(character: &Character, count: usize) -> Result<Crowd, sinew::animator::Error> {
     const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
     let (mut crowd, mut step) = (Crowd::new(character, count), Step::new());
-    for (index, animator) in crowd.animators_mut().iter_mut().enumerate() {
+    for (index, animator) in crowd.members_mut().iter_mut().enumerate() {
         let length = animator.layers().next().map(|layer| layer.current().length());
         let phase = (index as f64 * GOLDEN_RATIO).fract() as f32;
         animator.advance(
@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn the_built_in_crowd_blends_three_clips_at_different_phases() {
         let crowd = out_of_step(&three_clips().unwrap(), 2).unwrap();
-        let [first, second] = [0, 1].map(|index| crowd.animators()[index].layers().next().unwrap());
+        let [first, second] = [0, 1].map(|index| crowd.members()[index].layers().next().unwrap());
         assert_eq!(first.clips().filter(|clip| clip.weight > 0.1).count(), 3);
         assert!(second.current().normalized_time() - first.current().normalized_time() > 0.5);
     }

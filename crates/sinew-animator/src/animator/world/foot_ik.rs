@@ -78,7 +78,7 @@ fn average(view: View, rig: &IkRig, limb: Limb) -> Option<(Transform, f32)> {
     let (mut position, mut rotation, mut total) = (Vec3::ZERO, Quat::from([0.0; 4]), 0.0);
     for (voice, _) in view.mix() {
         let Some(leaf) = view.graph.leaves.get(voice.leaf as usize) else { continue };
-        let animation = view.graph.animation(leaf);
+        let animation = &*leaf.animation;
         if animation.pose.claims_joint(rig.joint(limb)) {
             let time = voice.phase * animation.duration;
             let foot = rig.limb(limb, |joint| animation.pose.model_transform(joint, time));

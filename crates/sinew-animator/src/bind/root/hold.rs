@@ -4,6 +4,7 @@ use sinew_pose::{Affine, JointTracks, KeyValue, RawClip, Rig, Track, Transform, 
 
 use super::path::{extent, is_raised, local, placed};
 use crate::animation::RootTrack;
+use crate::time::Cycles;
 
 /// Errors below this, in radians or as a fraction of the rig's size, are not worth a key.
 const NEGLIGIBLE: f32 = 1e-4;
@@ -162,7 +163,8 @@ impl Holder<'_> {
         let [was, is] = [authored, held].map(|clip| {
             placed(rig, rig.joints()[joint].parent, |above| read(clip, rig, above, time))
         });
-        let place = track.at(if authored.duration > 0.0 { time / authored.duration } else { 0.0 });
+        let phase = if authored.duration > 0.0 { time / authored.duration } else { 0.0 };
+        let place = track.at(Cycles::new(phase).within(false));
         let parent = Affine::from(Transform::new(place.translation, place.rotation())) * is;
         let own = read(authored, rig, joint, time);
         let unscaled = Affine::from(Transform::new(own.translation, own.rotation));
