@@ -41,6 +41,7 @@ pub use controller::{Controller, CurveId, LayerId, StateId, name_hash};
 pub use crowd::{Crowd, CrowdChunk, CrowdPass, Detail, Performer};
 pub use diagnostic::{Diagnostic, Diagnostics, Key, Location, Severity};
 pub use error::Error;
+pub use graph::TreeInfo;
 pub use parameters::{Parameter, ParameterType, ParameterValue, Parameters, Trigger};
 pub use player::{ClipHandle, ClipKey, ClipState, ClipStateMut, Cue, Player, PlayerSnapshot, Wrap};
 pub use recorder::Recorder;

@@ -3,7 +3,7 @@
 use super::Animator;
 use super::layer::{FROM, Side, TO, View};
 use crate::graph::State;
-use crate::{Animation, LayerId, StateId, name_hash};
+use crate::{Animation, LayerId, Location, StateId, name_hash};
 
 /// One layer of an animator, as of its last update.
 #[derive(Clone, Copy)]
@@ -38,6 +38,8 @@ pub struct TransitionInfo<'a> {
     pub is_any_state: bool,
     /// The [`name_hash`] of `Source -> Destination`, with the states' short names.
     pub name_hash: i32,
+    /// Where it is in the controller's description; `None` if the game asked for it.
+    pub location: Option<&'a Location>,
 }
 
 /// A clip that has weight in a layer.
@@ -93,6 +95,7 @@ impl<'a> LayerInfo<'a> {
     pub fn transition(&self) -> Option<TransitionInfo<'a>> {
         let (fade, logic) = (self.view.machine.fade?, &self.view.layer.logic);
         let (from, to) = (self.view.state(FROM), self.view.state(TO));
+        let described = logic.transitions.get(fade.transition as usize);
         let mut hasher = crc32fast::Hasher::new();
         [&from.name, " -> ", &to.name].iter().for_each(|part| hasher.update(part.as_bytes()));
         Some(TransitionInfo {
@@ -101,11 +104,9 @@ impl<'a> LayerInfo<'a> {
             interrupted: fade.is_frozen.then(|| &*logic.state(fade.interrupted).path),
             progress: fade.progress,
             duration: fade.length().seconds(self.current().length()),
-            is_any_state: logic
-                .transitions
-                .get(fade.transition as usize)
-                .is_none_or(|transition| transition.source.is_none()),
+            is_any_state: described.is_none_or(|transition| transition.source.is_none()),
             name_hash: hasher.finalize() as i32,
+            location: described.map(|transition| &transition.at),
         })
     }
 

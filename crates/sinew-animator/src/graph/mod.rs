@@ -11,6 +11,7 @@ mod parameters;
 mod placement;
 mod sync;
 mod tree;
+mod tree_info;
 mod uses;
 
 use std::ops::Range;
@@ -24,6 +25,7 @@ pub(crate) use curves::Curves;
 pub(crate) use parameters::{ParameterSlot, ParameterSlots};
 pub(crate) use sync::matching_phase;
 pub(crate) use tree::{Leaf, Motion, Node, PlaneRule, Voice};
+pub use tree_info::TreeInfo;
 pub(crate) use uses::ClipUses;
 
 use crate::animation::Animation;

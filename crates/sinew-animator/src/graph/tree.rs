@@ -132,13 +132,18 @@ impl Motion {
     /// Writes the leaves that have weight under these parameter values, and returns how many.
     #[inline(always)]
     pub(crate) fn weigh(&self, values: &[f64], voices: &mut [Voice]) -> usize {
-        let mut chorus = Chorus { values, voices, count: 0 };
-        chorus.add(&self.root, 1.0);
-        chorus.count
+        Chorus::weigh(&self.root, values, voices)
     }
 }
 
 impl Chorus<'_> {
+    #[inline(always)]
+    pub(super) fn weigh(root: &Node, values: &[f64], voices: &mut [Voice]) -> usize {
+        let mut chorus = Chorus { values, voices, count: 0 };
+        chorus.add(root, 1.0);
+        chorus.count
+    }
+
     #[inline(always)]
     fn add(&mut self, node: &Node, weight: f32) {
         match *node {

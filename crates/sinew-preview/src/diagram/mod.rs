@@ -19,6 +19,7 @@ mod columns;
 mod drawing;
 mod grid;
 mod paint;
+mod places;
 mod text;
 mod wiring;
 
