@@ -55,6 +55,7 @@ pub(super) struct Meshes {
 #[derive(Clone, Debug)]
 pub(super) struct Drawn {
     pub indices: Range<u32>,
+    /// Whose texture it shows.
     pub material: Option<usize>,
 }
 
@@ -84,11 +85,12 @@ impl Meshes {
             self.add_influences(part, index, slots, &mut vertex);
             self.vertices.push(vertex);
         }
-        let corners = mesh.triangles.as_flattened().iter();
+        let is_clear = base_color[3] <= 0.0;
+        let corners = mesh.triangles.as_flattened().iter().filter(|_| !is_clear);
         self.indices.extend(corners.map(|corner| first_vertex as u32 + corner));
         self.parts.push(Drawn {
             indices: first_index..self.indices.len() as u32,
-            material: part.material,
+            material: part.material.filter(|_| !mesh.uvs.is_empty()),
         });
     }
 

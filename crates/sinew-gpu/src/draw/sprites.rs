@@ -1,7 +1,9 @@
-//! Drawing one flipbook many times over.
+//! Drawing one image's flipbook or sprites many times over.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use sinew_pose::{Affine, Flipbook};
+use sinew_pose::{Affine, Flipbook, Sprite};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::instances::InstanceBuffer;
@@ -10,14 +12,22 @@ use super::{Camera, Target, Texture};
 use crate::gpu::shader;
 use crate::{Error, Gpu};
 
-/// One quad that plays a flipbook.
+const FACES_CAMERA: u32 = 1;
+const STILL: u32 = 2;
+const ROTATED: u32 = 4;
+
+/// One quad that plays a flipbook, or shows one frame of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteInstance {
     to_world: Affine,
     tint: [f32; 4],
     start: f32,
-    faces_camera: u32,
+    flags: u32,
+    /// Left, top, right and bottom, in its own space.
+    edges: [f32; 4],
+    /// For a still frame: the same in the image, from 0 to 1.
+    cell: [f32; 4],
 }
 
 impl SpriteInstance {
@@ -26,13 +36,27 @@ impl SpriteInstance {
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
             0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32, 5 => Uint32,
+            6 => Float32x4, 7 => Float32x4,
         ],
     };
 
     /// Places a square of side 1, which is centred on its origin and faces +Z. It shows the
     /// flipbook as it is at the renderer's time less `start`, in seconds.
     pub fn new(to_world: impl Into<Affine>, start: f32) -> Self {
-        Self { to_world: to_world.into(), tint: [1.0; 4], start, faces_camera: 0 }
+        let (to_world, edges) = (to_world.into(), [-0.5, 0.5, 0.5, -0.5]);
+        Self { to_world, tint: [1.0; 4], start, edges, ..Self::zeroed() }
+    }
+
+    /// Places a sprite of the renderer's image, such as an animator's, with its trimming and
+    /// rotation undone. Its pivot is its origin, and each of its pixels has a side of 1.
+    pub fn showing(sprite: &Sprite, to_world: impl Into<Affine>) -> Self {
+        let [([left, bottom], _), _, ([right, top], _), _] = sprite.quad(0.0);
+        Self {
+            flags: if sprite.frame().is_rotated { STILL | ROTATED } else { STILL },
+            edges: [left, top, right, bottom],
+            cell: sprite.uv_inset(0.0),
+            ..Self::new(to_world, 0.0)
+        }
     }
 
     /// Multiplies it by a linear colour and an alpha.
@@ -44,12 +68,12 @@ impl SpriteInstance {
     /// Makes it a billboard: its scale and its turn about Z then apply in the camera's axes.
     #[must_use]
     pub fn facing_camera(self) -> Self {
-        Self { faces_camera: 1, ..self }
+        Self { flags: self.flags | FACES_CAMERA, ..self }
     }
 }
 
-/// Draws instances of a [`Flipbook`] in one call, unlit and alpha-blended in the order given.
-/// The shader picks the frames, so instances that stay put cost the CPU nothing.
+/// Draws instances from one image in one call, unlit and alpha-blended in the order given.
+/// The shader picks a [`Flipbook`]'s frames, so instances that stay put cost the CPU nothing.
 #[derive(Debug)]
 pub struct SpriteRenderer {
     gpu: Gpu,
@@ -99,6 +123,22 @@ impl SpriteRenderer {
         }
     }
 
+    /// For instances that are each [`showing`](SpriteInstance::showing) a sprite of `texture`.
+    pub fn for_sheet(
+        gpu: &Gpu,
+        target: &Target,
+        texture: &Texture,
+        filter: wgpu::FilterMode,
+    ) -> Self {
+        let unused = Flipbook::new([1, 1], [1, 1], 0.0).expect("one pixel is one cell");
+        Self::new(gpu, target, &unused, texture, filter)
+    }
+
+    /// Changes its image for later draws, even within a pass.
+    pub fn set_texture(&mut self, texture: &Texture, filter: wgpu::FilterMode) {
+        self.texture = texture.bind(&self.gpu, filter);
+    }
+
     /// Sets its time in seconds, from the next submission on.
     pub fn set_time(&self, seconds: f32) {
         self.gpu.queue().write_buffer(&self.clock, 0, &seconds.to_le_bytes());
@@ -113,11 +153,17 @@ impl SpriteRenderer {
 
     /// Draws the instances. They are tested against depth, but do not write it.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, camera: &Camera) {
+        self.draw_range(pass, camera, 0..self.len);
+    }
+
+    /// Draws only those of the instances whose index is in `range`.
+    pub fn draw_range(&self, pass: &mut wgpu::RenderPass, camera: &Camera, range: Range<u32>) {
+        let end = range.end.min(self.len);
         pass.set_pipeline(&self.pipeline);
         for (index, group) in (0..).zip([&camera.bindings, &self.bindings, &self.texture]) {
             pass.set_bind_group(index, group, &[]);
         }
         self.instances.bind(pass);
-        pass.draw(0..4, 0..self.len);
+        pass.draw(0..4, range.start.min(end)..end);
     }
 }

@@ -87,7 +87,7 @@ impl From<wgpu::TextureView> for Texture {
 }
 
 /// The image followed by each halving of it. Colours are averaged as their squares, which is close
-/// to averaging light.
+/// to averaging light, and by their opacity, so that what is hidden in a hole does not seep out.
 fn with_mipmaps(texels: &[[u8; 4]], size: [u32; 2]) -> Vec<[u8; 4]> {
     let (mut levels, [mut width, mut height]) = (texels.to_vec(), size.map(|side| side as usize));
     while width > 1 || height > 1 {
@@ -98,7 +98,10 @@ fn with_mipmaps(texels: &[[u8; 4]], size: [u32; 2]) -> Vec<[u8; 4]> {
                 levels[first + y * width + x].map(f32::from)
             });
             let mean = |of: &dyn Fn(&[f32; 4]) -> f32| four.iter().map(of).sum::<f32>() / 4.0;
-            let [r, g, b] = [0, 1, 2].map(|c| mean(&|texel| texel[c] * texel[c]).sqrt());
+            let share = |texel: &[f32; 4]| texel[3].max(1e-3);
+            let all = mean(&share);
+            let [r, g, b] =
+                [0, 1, 2].map(|c| (mean(&|texel| texel[c] * texel[c] * share(texel)) / all).sqrt());
             levels.push([r, g, b, mean(&|texel| texel[3])].map(|value| (value + 0.5) as u8));
         }
         (width, height) = (across.max(1), down.max(1));
@@ -108,7 +111,13 @@ fn with_mipmaps(texels: &[[u8; 4]], size: [u32; 2]) -> Vec<[u8; 4]> {
 
 #[test]
 fn mipmaps_go_down_to_one_texel_and_keep_the_brightness() {
-    let (black, white) = ([0, 0, 0, 0], [255; 4]);
+    let (black, white) = ([0, 0, 0, 255], [255; 4]);
     let levels = with_mipmaps(&[black, white, black, white, black], [5, 1]);
-    assert_eq!(levels[5..], [[180, 180, 180, 128]; 3]);
+    assert_eq!(levels[5..], [[180, 180, 180, 255]; 3]);
+}
+
+#[test]
+fn the_colour_in_a_hole_stays_out_of_the_mipmaps() {
+    let (hole, red) = ([0, 0, 0, 0], [200, 0, 0, 255]);
+    assert_eq!(with_mipmaps(&[hole, red], [2, 1])[2], [200, 0, 0, 128]);
 }

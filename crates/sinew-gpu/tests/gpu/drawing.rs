@@ -173,6 +173,20 @@ fn textures_are_upright_and_their_holes_are_cut_out() {
 }
 
 #[test]
+fn a_clear_material_is_not_drawn_and_a_mesh_without_uvs_has_no_texture() {
+    let middle = |model: Model| {
+        let instances = [Instance::new(0, Affine::IDENTITY)];
+        at(&picture(&GPU, &one_at_rest(&model), &target(), &head_on(), &instances), 0.5, 0.5)
+    };
+    assert_eq!(middle(painted(square(|_| ()), [1.0, 1.0, 1.0, 0.0], None)), [0; 4]);
+
+    let mut hole = std::io::Cursor::new(Vec::new());
+    RgbaImage::new(1, 1).write_to(&mut hole, image::ImageFormat::Png).unwrap();
+    let bare = square(|mesh| mesh.uvs.clear());
+    assert_eq!(middle(painted(bare, [1.0; 4], Some(hole.into_inner()))), [255; 4]);
+}
+
+#[test]
 fn colours_multiply_and_come_out_alike_in_either_kind_of_target() {
     let model = square(|mesh| mesh.colors = vec![[0.5, 1.0, 1.0, 1.0]; 4]);
     let crowd = one_at_rest(&painted(model, [1.0, 0.2, 1.0, 1.0], None));

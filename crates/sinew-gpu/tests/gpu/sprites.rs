@@ -2,6 +2,7 @@
 
 use glam::camera::rh::{proj::directx, view};
 use image::RgbaImage;
+use sinew::pose::{PixelRect, SpriteFrame, SpriteSheet};
 use sinew::{Flipbook, Transform, Vec3};
 use sinew_gpu::draw::{Camera, SpriteInstance, SpriteRenderer, Target, Texture, View};
 use sinew_gpu::wgpu::{self, FilterMode, TextureFormat};
@@ -60,6 +61,25 @@ fn every_pixel_of_every_instance_is_the_texel_that_the_cpu_names() {
             if book != scrolling || !is_on_edge {
                 assert_eq!(pixel.0, texel(u as u32, v as u32), "{book:?} at {x}, {y}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_sheets_sprite_is_drawn_upright_and_untrimmed_about_its_pivot() {
+    for is_rotated in [false, true] {
+        let packed = SpriteFrame::new("", PixelRect::new(10, 20, 5, 3));
+        let frame = SpriteFrame { is_rotated, offset: [2, 1], pivot: [4.0, 8.0], ..packed };
+        let sprite = SpriteSheet::new("", SHEET, None, vec![frame]).unwrap().sprite(0).unwrap();
+        let instance = SpriteInstance::showing(&sprite, Transform::from_xyz(64.0, 64.0, 0.0));
+        let drawn = picture(&book(1.0), 0.0, glam::Mat4::IDENTITY, &[instance]);
+        for (x, y, pixel) in drawn.enumerate_pixels() {
+            let expected = match (is_rotated, x.wrapping_sub(62), y.wrapping_sub(57)) {
+                (false, across @ ..5, down @ ..3) => texel(10 + across, 20 + down),
+                (true, across @ ..3, down @ ..5) => texel(14 - down, 20 + across),
+                _ => [0, 0, 0, 255],
+            };
+            assert_eq!(pixel.0, expected, "{x}, {y}, rotated: {is_rotated}");
         }
     }
 }
