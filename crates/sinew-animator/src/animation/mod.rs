@@ -98,6 +98,11 @@ impl Animation {
         self.0.sprites.iter().map(|(target, track)| (target.as_str(), track))
     }
 
+    /// Its named curves, over seconds: those that its source had, and those described.
+    pub fn curves(&self) -> impl Iterator<Item = (&str, &Curve)> {
+        self.0.curves.iter().map(|named| (named.name.as_str(), &named.curve))
+    }
+
     /// The joints that it has no track for, by index. They are left to other clips, or rest.
     pub fn untouched_joints(&self) -> impl Iterator<Item = usize> {
         let clip = self.clip();
@@ -107,5 +112,11 @@ impl Animation {
     /// How far it moves the character from its start to its end.
     pub fn root_motion(&self) -> RootMotion {
         self.0.root.as_ref().map_or(RootMotion::NONE, RootTrack::whole)
+    }
+
+    /// How far it has moved the character `seconds` after its start, within one loop.
+    pub fn root_motion_until(&self, seconds: f32) -> RootMotion {
+        let phase = (seconds / self.0.length()).clamp(0.0, 1.0);
+        self.0.root.as_ref().map_or(RootMotion::NONE, |root| root.at(0.0).until(root.at(phase)))
     }
 }

@@ -5,8 +5,9 @@ use sinew_pose::{Interpolation, KeyValue, Quat, RawClip, Track};
 /// How often a curved track is sampled when an edit needs straight segments, per second.
 const BAKE_RATE: f32 = 120.0;
 
-/// The source's frame rate: what its file states, else what its keys suggest, else 30.
-pub(super) fn frame_rate(clip: &RawClip) -> f32 {
+/// The rate that `frames` are counted at in a cut of `clip`: what its file states, else what its
+/// keys suggest, else 30.
+pub fn frame_rate(clip: &RawClip) -> f32 {
     clip.frame_rate.unwrap_or_else(|| {
         let gaps = clip.joints.values().flat_map(|tracks| tracks.key_times());
         let gaps = gaps.flat_map(|times| times.windows(2)).map(|pair| pair[1] - pair[0]);

@@ -7,7 +7,7 @@ use sinew_pose::{Error, Rig, Transform};
 
 use super::avatars::{Avatars, MODEL};
 use crate::desc::MaskDesc;
-use crate::{Diagnostics, Location};
+use crate::{Controller, Diagnostics, Location};
 
 /// What binding found out about a rig, so that compiling a controller needs no avatar.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,12 @@ impl Physique {
     pub(super) fn of(avatar: &Avatar) -> Self {
         Self { bones: Bone::ALL.map(|bone| avatar.joint(bone)).into(), t_pose: avatar.t_pose() }
     }
+
+    pub(crate) fn avatar(&self, rig: &Rig) -> Result<Avatar, sinew_humanoid::Error> {
+        let bones = Bone::ALL.into_iter().zip(&self.bones);
+        let mapped = bones.filter_map(|(bone, joint)| Some((bone, (*joint)?)));
+        Avatar::from_t_pose(rig, &self.t_pose, mapped)
+    }
 }
 
 impl Anatomy {
@@ -50,7 +56,7 @@ impl Anatomy {
         if let MaskDesc::Parts(_) = mask
             && let Some(avatar) = avatars.require(MODEL, &at.at("parts"), diagnostics)
         {
-            self.parts = BodyPart::ALL.iter().map(|&part| avatar.joints_in(&[part])).collect();
+            self.parts = joints_by_part(&avatar);
         }
         for (name, ..) in listed_joints(mask, at) {
             if let Err(Error::UnknownName(_)) = rig.joint(name) {
@@ -92,6 +98,26 @@ impl Anatomy {
         }
         listed.into_iter().map(Option::unwrap_or_default).collect()
     }
+}
+
+impl Controller {
+    /// Its model's humanoid bones, if that is a humanoid.
+    pub fn avatar(&self) -> Option<Avatar> {
+        self.graph().anatomy.physique.as_ref()?.avatar(self.rig()).ok()
+    }
+
+    /// Each joint's weight under `mask`. Names that it does not know are passed over.
+    pub fn mask_weights(&self, mask: &MaskDesc) -> Vec<f32> {
+        let mut anatomy = self.graph().anatomy.clone();
+        if let (MaskDesc::Parts(_), true) = (mask, anatomy.parts.is_empty()) {
+            anatomy.parts = self.avatar().as_ref().map(joints_by_part).unwrap_or_default();
+        }
+        anatomy.joint_weights(mask, self.rig(), &Location::default(), &mut Diagnostics::default())
+    }
+}
+
+fn joints_by_part(avatar: &Avatar) -> Vec<Vec<usize>> {
+    BodyPart::ALL.iter().map(|&part| avatar.joints_in(&[part])).collect()
 }
 
 /// Gives `weight` to those of `joints` that have none yet.

@@ -15,8 +15,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use sinew_humanoid::Avatar;
 use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
 
+pub use edit::frame_rate;
 pub use mask::{Anatomy, Physique};
 
 use crate::animation::{Animation, AnimationData};
@@ -129,6 +131,18 @@ impl<'a> Binder<'a> {
             spare_names,
             diagnostics,
         )
+    }
+
+    /// The humanoid bones of a source, or with an empty `file` of the character, as the `avatars`
+    /// of `desc` correct them. A correction that is at fault is passed over.
+    pub fn avatar(
+        &self,
+        desc: &ControllerDesc,
+        file: &str,
+    ) -> Result<Avatar, sinew_humanoid::Error> {
+        let mut avatars = avatars::Avatars::new(self, desc, &mut Diagnostics::default());
+        let file = avatars.file(file).ok_or_else(|| sinew_pose::Error::from(avatars.unknown(file)));
+        avatars.get(file?)
     }
 
     /// Makes one more clip for `controller`, to swap in with [`Controller::with_clips`].

@@ -1,7 +1,6 @@
 //! The solvers of a controller's humanoid, if it is one.
 
 use sinew_humanoid::ik::IkRig;
-use sinew_humanoid::{Avatar, Bone};
 use sinew_pose::Rig;
 
 use super::Layer;
@@ -38,9 +37,7 @@ impl Ik {
     }
 }
 
-fn solvers(rig: &Rig, Physique { bones, t_pose }: &Physique) -> Result<IkRig, String> {
-    let bones =
-        Bone::ALL.into_iter().zip(bones).filter_map(|(bone, joint)| Some((bone, (*joint)?)));
-    let avatar = Avatar::from_t_pose(rig, t_pose, bones).map_err(|error| error.to_string())?;
+fn solvers(rig: &Rig, physique: &Physique) -> Result<IkRig, String> {
+    let avatar = physique.avatar(rig).map_err(|error| error.to_string())?;
     IkRig::new(&avatar).map_err(|error| error.to_string())
 }
