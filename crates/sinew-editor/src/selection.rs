@@ -1,0 +1,114 @@
+//! What the user is looking at.
+
+use sinew::animator::Location;
+use sinew::animator::desc::ControllerDesc;
+
+use crate::document::place::{self, Kind};
+
+/// The views that share the middle of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    /// States and transitions, or a blend tree.
+    #[default]
+    Graph,
+    /// A clip's timeline.
+    Clip,
+    /// The bone map and masks.
+    Avatar,
+}
+
+/// The open machine and the selected things, by their places. These follow renames and moves.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    /// The view in the middle.
+    pub tab: Tab,
+    machine: Location,
+    all: Vec<Location>,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self { tab: Tab::Graph, machine: place::of_layer(0), all: Vec::new() }
+    }
+}
+
+impl Selection {
+    /// The layer or machine that the graph shows.
+    pub fn machine(&self) -> &Location {
+        &self.machine
+    }
+
+    /// The layer of the open [`machine`](Self::machine).
+    pub fn layer(&self) -> usize {
+        place::layer_index(&self.machine).unwrap_or(0)
+    }
+
+    /// Shows a layer or a machine in the graph, and selects nothing.
+    pub fn open(&mut self, machine: Location) {
+        self.machine = machine;
+        self.all.clear();
+    }
+
+    /// Everything selected, in the order of selecting.
+    pub fn all(&self) -> &[Location] {
+        &self.all
+    }
+
+    /// What the inspector shows: the last to be selected.
+    pub fn current(&self) -> Option<&Location> {
+        self.all.last()
+    }
+
+    /// Whether `at` is selected.
+    pub fn contains(&self, at: &Location) -> bool {
+        self.all.contains(at)
+    }
+
+    /// Selects only `at`. For a place within a thing, such as a clip's event, the inspector shows
+    /// that thing.
+    pub fn select(&mut self, at: Location) {
+        self.all = vec![at];
+    }
+
+    /// Selects exactly these; none, to clear.
+    pub fn select_all(&mut self, all: impl IntoIterator<Item = Location>) {
+        self.all = all.into_iter().collect();
+    }
+
+    /// Adds `at`, or takes it out if it was selected.
+    pub fn toggle(&mut self, at: Location) {
+        match self.all.iter().position(|selected| *selected == at) {
+            Some(index) => drop(self.all.remove(index)),
+            None => self.all.push(at),
+        }
+    }
+
+    /// Selects the thing that `at` is or lies in, and opens the view that shows it.
+    pub fn reveal(&mut self, at: &Location) {
+        let (kind, thing) = place::owner(at);
+        let mut machine = if kind == Kind::Layer { thing.clone() } else { place::holder(&thing) };
+        if place::kind(&machine) == Some(Kind::State) || place::name(&place::parent(&thing)) == "exit" {
+            machine = place::holder(&machine);
+        }
+        if place::layer_index(&machine).is_some() {
+            self.machine = machine;
+        }
+        self.tab = match kind {
+            Kind::Controller | Kind::Parameter => self.tab,
+            Kind::Clip => Tab::Clip,
+            _ => Tab::Graph,
+        };
+        self.select(thing);
+    }
+
+    /// Lets go of what `desc` no longer has.
+    pub(crate) fn retain(&mut self, desc: &ControllerDesc) {
+        self.all.retain(|at| place::exists(desc, at));
+        while !place::exists(desc, &self.machine) {
+            self.machine = place::holder(&self.machine);
+        }
+        if self.machine.0.is_empty() {
+            self.machine = place::of_layer(0);
+        }
+    }
+}

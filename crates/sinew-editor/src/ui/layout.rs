@@ -1,0 +1,79 @@
+//! Where each panel goes.
+
+use eframe::egui::{CentralPanel, Frame, Panel, Ui};
+use eframe::egui_wgpu::RenderState;
+
+use super::avatar::AvatarPanel;
+use super::clip::ClipPanel;
+use super::graph::GraphPanel;
+use super::inspector::Inspector;
+use super::parameters::ParametersPanel;
+use super::theme;
+use super::time_travel::TimeTravelPanel;
+use super::viewport::ViewportPanel;
+use crate::{Tab, Workspace};
+
+/// Made afresh for each project. Each panel draws its own title, if it has one, and scrolls itself.
+#[derive(Default)]
+pub(super) struct Panels {
+    parameters: ParametersPanel,
+    graph: GraphPanel,
+    clip: ClipPanel,
+    avatar: AvatarPanel,
+    viewport: ViewportPanel,
+    inspector: Inspector,
+    time_travel: TimeTravelPanel,
+}
+
+impl Panels {
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, gpu: Option<&RenderState>) {
+        let window = ui.available_size();
+        let bare = Frame::new().fill(theme::PANEL);
+        let padded = bare.inner_margin(8);
+
+        let right = Panel::right("right").default_size((0.26 * window.x).max(310.0));
+        right.size_range(290.0..=0.5 * window.x.max(580.0)).frame(bare).show(ui, |ui| {
+            let viewport = Panel::top("viewport").resizable(true).default_size(0.38 * window.y);
+            viewport.size_range(120.0..=0.8 * window.y.max(150.0)).frame(bare).show(ui, |ui| {
+                fill(ui, |ui| self.viewport.show(ui, workspace, gpu));
+            });
+            CentralPanel::no_frame().frame(padded).show(ui, |ui| {
+                fill(ui, |ui| self.inspector.show(ui, workspace));
+            });
+        });
+
+        let bottom = Panel::bottom("bottom").resizable(true).default_size(0.25 * window.y);
+        bottom.size_range(90.0..=0.6 * window.y.max(150.0)).frame(padded).show(ui, |ui| {
+            fill(ui, |ui| self.time_travel.show(ui, workspace));
+        });
+
+        let left = Panel::left("left").default_size((0.16 * window.x).max(210.0));
+        left.size_range(180.0..=420.0).frame(padded).show(ui, |ui| {
+            fill(ui, |ui| self.parameters.show(ui, workspace));
+        });
+
+        Panel::top("tabs").frame(bare.inner_margin(4)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (tab, name) in [(Tab::Graph, "Graph"), (Tab::Clip, "Clip"), (Tab::Avatar, "Avatar")] {
+                    ui.selectable_value(&mut workspace.selection.tab, tab, name);
+                }
+            });
+        });
+        CentralPanel::no_frame().frame(bare).show(ui, |ui| {
+            fill(ui, |ui| match workspace.selection.tab {
+                Tab::Graph => self.graph.show(ui, workspace),
+                Tab::Clip => self.clip.show(ui, workspace),
+                Tab::Avatar => self.avatar.show(ui, workspace),
+            });
+        });
+    }
+}
+
+/// Gives `contents` all the room that there is and no more, so that they never resize their panel.
+fn fill(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.available_rect_before_wrap();
+    let mut inner = ui.new_child(eframe::egui::UiBuilder::new().max_rect(room));
+    inner.shrink_clip_rect(room.expand(2.0));
+    contents(&mut inner);
+    ui.advance_cursor_after_rect(room);
+}

@@ -1,0 +1,54 @@
+//! The window and its panels.
+
+mod avatar;
+mod clip;
+mod graph;
+mod inspector;
+mod layout;
+mod parameters;
+mod theme;
+mod time_travel;
+mod viewport;
+mod widgets;
+
+use eframe::egui::{self, Ui};
+use eframe::egui_wgpu::RenderState;
+
+use self::layout::Panels;
+use crate::{Project, Workspace};
+
+/// The whole interface.
+pub struct Editor {
+    /// What it shows.
+    pub workspace: Workspace,
+    panels: Panels,
+    gpu: Option<RenderState>,
+}
+
+impl Editor {
+    /// Without a `gpu`, all works but the viewport's picture.
+    pub fn new(project: Project, gpu: Option<RenderState>) -> Self {
+        Self { workspace: Workspace::new(project), panels: Panels::default(), gpu }
+    }
+
+    /// Gives `context` the editor's look. Call it before the first frame.
+    pub fn style(context: &egui::Context) {
+        theme::install(context);
+    }
+
+    /// One frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let Workspace { project, run, .. } = &mut self.workspace;
+        if run.update(project, ui.input(|input| input.stable_dt)) {
+            ui.ctx().request_repaint();
+        }
+        self.panels.show(ui, &mut self.workspace, self.gpu.as_ref());
+        self.workspace.commit();
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,38 @@
+//! Small widgets that several panels use.
+
+use eframe::egui::{self, Key, Response, RichText, Sides, TextEdit, Ui};
+
+use super::theme;
+
+/// A panel's or a section's title, with `tools` laid out from its right end.
+pub(crate) fn header<R>(ui: &mut Ui, title: &str, tools: impl FnOnce(&mut Ui) -> R) -> R {
+    let title = RichText::new(title.to_uppercase()).size(11.0).color(theme::WEAK);
+    Sides::new().show(ui, |ui| ui.label(title.extra_letter_spacing(0.8)), tools).1
+}
+
+/// A frameless button that shows `symbol`, and is called `name`.
+pub(crate) fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
+    let button = egui::Button::new(symbol).frame_when_inactive(false);
+    ui.add(button).accessible_name(name).on_hover_text(name)
+}
+
+/// A line of text called `name`, which fills the width. Gives the new text when the user has
+/// finished changing it; Escape abandons the change.
+pub(crate) fn text_field(ui: &mut Ui, name: &str, text: &str, hint: &str) -> Option<String> {
+    let id = ui.make_persistent_id(name);
+    let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
+    let field = TextEdit::singleline(&mut draft).id(id).hint_text(hint.to_owned());
+    let response = ui.add(field.desired_width(ui.available_width())).accessible_name(name);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
+    (response.lost_focus() && !is_abandoned && draft != text).then_some(draft)
+}
+
+/// What an empty panel says.
+pub(crate) fn placeholder(ui: &mut Ui, text: &str) {
+    ui.centered_and_justified(|ui| ui.weak(text));
+}

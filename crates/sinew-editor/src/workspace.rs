@@ -1,0 +1,45 @@
+//! What the panels share.
+
+use crate::{Edit, Project, Run, Selection};
+
+/// The open project, its run, the selection, and the edits that wait for the end of the frame.
+pub struct Workspace {
+    /// The controller.
+    pub project: Project,
+    /// Its simulation.
+    pub run: Run,
+    /// What is shown and selected.
+    pub selection: Selection,
+    edits: Vec<Edit>,
+    notice: Option<String>,
+}
+
+impl Workspace {
+    /// With nothing selected, and the run at its start.
+    pub fn new(project: Project) -> Self {
+        let (run, selection, edits, notice) = Default::default();
+        Self { project, run, selection, edits, notice }
+    }
+
+    /// Queues an edit. A frame's edits are one step to undo, and so are all those made while a
+    /// mouse button is held. One that is refused gives a [notice](Self::notice).
+    pub fn edit(&mut self, edit: Edit) {
+        self.edits.push(edit);
+    }
+
+    /// Tells the user something, in the menu bar.
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notice = Some(text.into());
+    }
+
+    /// The last thing that the user was told.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    /// Applies the queued edits.
+    pub fn commit(&mut self) {
+        self.edits.clear();
+        self.selection.retain(self.project.desc());
+    }
+}

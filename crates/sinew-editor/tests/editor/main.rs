@@ -1,0 +1,3 @@
+//! The editor, driven through its real interface.
+
+mod support;
