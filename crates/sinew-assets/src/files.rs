@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{Error, ErrorKind, Limits};
@@ -44,6 +44,30 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Resu
         old => replace(&target, bytes.as_ref(), old.ok().map(|old| old.permissions())),
     };
     written.map_err(|error| Error::from(error).in_file(path.display()))
+}
+
+/// The way to `file` from `folder`, as a controller there would write it: with `/`, and absolute
+/// if they share no folder but the root.
+pub fn relative_path(file: &Path, folder: &Path) -> Result<String, Error> {
+    let real = |folder: &Path| {
+        Path::new(".")
+            .join(folder)
+            .canonicalize()
+            .map_err(|e| Error::from(e).in_file(folder.display()))
+    };
+    let file = real(file.parent().unwrap_or(file))?.join(file.file_name().unwrap_or_default());
+    let folder = real(folder)?;
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b);
+    let shared: Vec<Component> = shared.map(|(part, _)| part).collect();
+    let path = match shared.last() {
+        Some(Component::Normal(_)) => {
+            let up = folder.components().skip(shared.len()).map(|_| Component::ParentDir);
+            up.chain(file.components().skip(shared.len())).collect()
+        }
+        _ => file,
+    };
+    // Windows puts this before a canonical path.
+    Ok(path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/"))
 }
 
 fn replace(target: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {

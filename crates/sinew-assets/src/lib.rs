@@ -51,7 +51,7 @@ mod warning;
 #[cfg(feature = "controller")]
 pub use document::{Problem, Report};
 pub use error::{Error, ErrorKind, Place};
-pub use files::{read_file, write_atomically};
+pub use files::{read_file, relative_path, write_atomically};
 #[cfg(feature = "gltf")]
 pub use gltf::write_glb;
 pub use limits::Limits;

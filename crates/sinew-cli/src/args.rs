@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use sinew::assets::unity::Kind;
+use sinew::assets::unity::{Kind, has_meta};
 use sinew::assets::{Axis, ImportSettings, Limits, read_file};
 use sinew::{Character, LoadedModel, Loader};
 use sinew_preview::Options;
@@ -97,11 +97,6 @@ pub(crate) fn load_model(path: &Path, settings: &ImportSettings) -> Outcome<Load
     let model = LoadedModel::from(sinew::assets::load_model(path, settings)?);
     console::report(&model.warnings());
     Ok(model)
-}
-
-/// Whether Unity keeps settings for the file.
-pub(crate) fn has_meta(file: &Path) -> bool {
-    file.with_added_extension("meta").is_file()
 }
 
 #[derive(clap::Args, Default)]

@@ -87,7 +87,9 @@ impl Selection {
     pub fn reveal(&mut self, at: &Location) {
         let (kind, thing) = place::owner(at);
         let mut machine = if kind == Kind::Layer { thing.clone() } else { place::holder(&thing) };
-        if place::kind(&machine) == Some(Kind::State) || place::name(&place::parent(&thing)) == "exit" {
+        if place::kind(&machine) == Some(Kind::State)
+            || place::name(&place::parent(&thing)) == "exit"
+        {
             machine = place::holder(&machine);
         }
         if place::layer_index(&machine).is_some() {

@@ -6,19 +6,36 @@ use crate::{Edit, Project, Run, Selection};
 pub struct Workspace {
     /// The controller.
     pub project: Project,
-    /// Its simulation.
-    pub run: Run,
+    /// Its simulation, once it has a character.
+    pub run: Option<Run>,
     /// What is shown and selected.
     pub selection: Selection,
     edits: Vec<Edit>,
     notice: Option<String>,
+    /// The project's generation that the run has.
+    followed: Option<u64>,
 }
 
 impl Workspace {
     /// With nothing selected, and the run at its start.
     pub fn new(project: Project) -> Self {
-        let (run, selection, edits, notice) = Default::default();
-        Self { project, run, selection, edits, notice }
+        let (run, selection, edits, notice, followed) = Default::default();
+        Self { project, run, selection, edits, notice, followed }
+    }
+
+    /// Has the run follow the project, and lets real time pass.
+    pub fn update(&mut self, seconds: f32) {
+        let generation = Some(self.project.generation());
+        if let Some(character) = self.project.character().filter(|_| self.followed != generation) {
+            match &mut self.run {
+                Some(run) => run.follow(character),
+                None => self.run = Some(Run::new(character)),
+            }
+            self.followed = generation;
+        }
+        if let Some(run) = &mut self.run {
+            run.update(seconds);
+        }
     }
 
     /// Queues an edit. A frame's edits are one step to undo, and so are all those made while a

@@ -38,6 +38,7 @@
 pub mod builtin;
 mod character;
 mod model;
+pub mod starter;
 
 pub use character::{Character, load, loader, read};
 pub use model::{LoadedModel, load_model, read_model};

@@ -6,6 +6,7 @@
 mod body;
 mod clip;
 mod layer;
+mod names;
 mod tree;
 
 pub use indexmap::IndexMap;
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 pub use body::*;
 pub use clip::*;
 pub use layer::*;
+pub(crate) use names::ends_word;
+pub use names::{Lookup, look_up, operands, quoted};
 pub use tree::*;
 
 /// The version of the format that this release writes.

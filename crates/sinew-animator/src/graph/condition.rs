@@ -1,7 +1,7 @@
 //! Conditions such as `jump and (speed > 0.1 or not grounded)`: their parser and their meaning.
 
 use super::{ParameterSlot, ParameterSlots};
-use crate::desc::ParameterKind;
+use crate::desc::{ParameterKind, ends_word};
 use crate::{Diagnostics, Location};
 
 /// How deep brackets and `not` may nest.
@@ -276,10 +276,7 @@ impl<'a> Parser<'a> {
     }
 
     fn next_word(&self) -> &'a str {
-        self.rest
-            .split(|c: char| c.is_whitespace() || "()<>=!&|".contains(c))
-            .next()
-            .unwrap_or_default()
+        self.rest.split(ends_word).next().unwrap_or_default()
     }
 
     fn word(&mut self, word: &str) -> bool {

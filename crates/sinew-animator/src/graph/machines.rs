@@ -10,7 +10,9 @@ use super::{
     Branch, Condition, Length, Logic, Machine, ParameterSlots, State, Target, Transition,
     within_limit,
 };
-use crate::desc::{BehaviourDesc, BranchDesc, LayerDesc, StateDesc, TransitionDesc};
+use crate::desc::{
+    BehaviourDesc, BranchDesc, LayerDesc, Lookup, StateDesc, TransitionDesc, look_up,
+};
 use crate::time::Cycles;
 use crate::{Diagnostics, Location, name_hash};
 
@@ -329,21 +331,13 @@ impl<'a> Compiler<'a> {
 
     /// Looks in `machine`, then in those around it, then for the only thing of that name.
     fn target(&mut self, name: &str, machine: u16, at: &Location) -> Option<Target> {
-        let from_top = || self.by_path.get(name.strip_prefix('/')?);
-        let in_scope = |scope: u16| {
-            self.by_path.get(&join(&self.logic.machines[usize::from(scope)].path, name))
-        };
-        if let Some(&target) = self.lineage(machine).find_map(in_scope).or_else(from_top) {
-            return Some(target);
-        }
-        if name == "Exit" {
-            return Some(Target::Exit(machine));
-        }
-        let suffix = format!("/{name}");
-        let mut elsewhere = self.by_path.iter().filter(|(path, _)| path.ends_with(&suffix));
-        match (elsewhere.next(), elsewhere.next()) {
-            (Some((_, &only)), None) => return Some(only),
-            (Some((first, _)), Some((second, _))) => {
+        let scopes =
+            self.lineage(machine).map(|scope| &self.logic.machines[usize::from(scope)].path[..]);
+        let found = look_up(&self.by_path, name, scopes);
+        match found {
+            Lookup::Found(&target) => return Some(target),
+            Lookup::Exit => return Some(Target::Exit(machine)),
+            Lookup::Ambiguous(first, second) => {
                 self.diagnostics.error(
                     "ambiguous-name",
                     at,
@@ -351,7 +345,7 @@ impl<'a> Compiler<'a> {
                     "give the whole path",
                 );
             }
-            _ => {
+            Lookup::Unknown => {
                 let known = self.by_path.keys().map(String::as_str).chain(["Exit"]);
                 self.diagnostics.unknown(at, &UnknownName::new("state", name, known));
             }

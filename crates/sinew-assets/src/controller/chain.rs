@@ -174,7 +174,7 @@ impl Link {
 
 /// A `from` as its file and the rest, which is empty or starts with `#`. A path may hold a `#`
 /// too, so the file ends at the first that follows an extension, if any does.
-pub(crate) fn split_from(from: &str) -> (&str, &str) {
+pub fn split_from(from: &str) -> (&str, &str) {
     let ends = || from.match_indices('#').map(|(at, _)| at).chain([from.len()]);
     let ends_file = |&end: &usize| end == 0 || file_name(&from[..end]).contains('.');
     from.split_at(ends().find(ends_file).or(ends().next()).unwrap_or_default())

@@ -11,6 +11,7 @@
 //!
 //! A file may be 16 MiB long and nest 64 deep, and a chain of overrides may have 16 files.
 
+mod cache;
 mod chain;
 mod files;
 mod sources;
@@ -21,8 +22,9 @@ use std::sync::Arc;
 use sinew_animator::desc::{ControllerDesc, FORMAT, ParameterKind, ParameterTable};
 use sinew_animator::{Controller, Location};
 
+pub use self::cache::ModelCache;
 use self::chain::Chain;
-pub(crate) use self::chain::split_from;
+pub use self::chain::split_from;
 pub(crate) use self::files::Files;
 #[cfg(feature = "unity")]
 pub(crate) use self::files::{folder_of, join};
@@ -40,6 +42,7 @@ use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Report,
 pub struct Loader {
     pub(crate) model: Option<Arc<Imported>>,
     pub(crate) settings: ImportSettings,
+    cache: Option<ModelCache>,
     #[cfg(feature = "unity")]
     pub(crate) unity: crate::unity::Options,
 }
@@ -76,6 +79,12 @@ impl Loader {
         Self { settings, ..self }
     }
 
+    /// Takes a TOML controller's model and clip files from `cache`, and adds those that it reads.
+    #[must_use]
+    pub fn cache(self, cache: ModelCache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
     /// Loads from disk.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Report> {
         let path = path.as_ref();
@@ -84,7 +93,13 @@ impl Loader {
             return self.load_unity(path);
         }
         let bytes = crate::read_file(path, &self.settings.limits)?;
-        self.bind(&bytes, &path.to_string_lossy(), &Files::beside(path, &self.settings))
+        self.load_as(&bytes, path)
+    }
+
+    /// Loads a controller that is not saved, as if `bytes` were the file at `path`.
+    pub fn load_as(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Loaded, Report> {
+        let path = path.as_ref();
+        self.bind(bytes, &path.to_string_lossy(), &Files::beside(path, &self.settings))
     }
 
     /// Loads from bytes. `name` appears in messages, and `resolver` is given paths that start from
@@ -107,7 +122,7 @@ impl Loader {
             return self.read_cooked(bytes, name).map_err(|error| error.in_file(name).into());
         }
         let mut chain = Chain::read(bytes, name, files)?;
-        let mut sources = Sources::new(files, &chain, &self.settings);
+        let mut sources = Sources::new(files, &chain, &self.settings, self.cache.as_ref());
         let bound = sources.bind(chain.merged(), self.model.clone());
         let mut report = chain.report(&sources.found);
         report.extend(sources.warnings());
@@ -139,8 +154,8 @@ impl Loader {
         let mistakes = controller.warnings().iter().map(|found| {
             let message = format!("{}: {}", found.location, found.message);
             let mut problem = Problem::error(found.code, name, message, &found.remedy);
-            (problem.severity, problem.key) = (found.severity, found.location.to_string());
-            problem
+            problem.severity = found.severity;
+            problem.under(&found.location)
         });
         let warnings = mistakes.chain(ignored.iter().map(Problem::from)).collect();
         Ok(Loaded { controller, model: model.into(), warnings, files: Vec::new() })

@@ -6,6 +6,7 @@ use sinew_animator::desc::{ControllerDesc, IndexMap};
 use sinew_animator::{Binder, Controller, Diagnostic, Diagnostics, Key, Location, Severity};
 use sinew_pose::{Joint, Model, Rig, Transform, UnknownName};
 
+use super::ModelCache;
 use super::chain::{Chain, own_clips, split_from};
 use super::files::Files;
 use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, WarningKind};
@@ -13,6 +14,7 @@ use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Warning
 pub(super) struct Sources<'a> {
     files: &'a Files<'a>,
     defaults: &'a ImportSettings,
+    cache: Option<&'a ModelCache>,
     imports: IndexMap<String, (Location, ImportSettings)>,
     /// See [`Chain::models`].
     models: Vec<String>,
@@ -22,11 +24,17 @@ pub(super) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(files: &'a Files, chain: &Chain, defaults: &'a ImportSettings) -> Self {
+    pub(super) fn new(
+        files: &'a Files,
+        chain: &Chain,
+        defaults: &'a ImportSettings,
+        cache: Option<&'a ModelCache>,
+    ) -> Self {
         let (imports, models) = (chain.imports(), chain.models());
         Self {
             files,
             defaults,
+            cache,
             imports,
             models,
             read: IndexMap::new(),
@@ -143,11 +151,16 @@ impl<'a> Sources<'a> {
         let import = self.imports.get(path);
         let settings = import.map_or(self.defaults, |(_, settings)| settings).clone();
         let settings = ImportSettings { limits, allow_outside_paths, ..settings };
-        let file = self.files.model(path, &settings).map_err(|error| {
+        let read = || self.files.model(path, &settings);
+        let file = match self.cache {
+            Some(cache) => cache.get_or_read(path, &settings, read),
+            None => read().map(Arc::new),
+        };
+        let file = file.map_err(|error| {
             let import = import.filter(|_| error.kind == ErrorKind::Settings);
             add_unreadable(&mut self.found, import.map_or(at, |(at, _)| at), error);
         });
-        self.read.entry(path.to_owned()).or_insert(file.ok().map(Arc::new)).clone()
+        self.read.entry(path.to_owned()).or_insert(file.ok()).clone()
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {

@@ -136,7 +136,7 @@ impl Document {
         let may_be_in_gap = self.has_gaps && code == "missing-key";
         if !self.is_mended(&mended) && !may_be_in_gap {
             let problem = Problem::error(code, &self.name, message, remedy);
-            self.report.push(Problem { key: at.to_string(), ..problem.at(&self.text, span) });
+            self.report.push(problem.under(&at).at(&self.text, span));
         }
         self.mended.push(mended);
         Some(())
@@ -184,7 +184,7 @@ impl Document {
     }
 
     fn locate(&self, at: &Location, problem: Problem) -> Problem {
-        Problem { key: at.to_string(), ..problem.at(&self.text, self.root.place(&at.0)) }
+        problem.under(at).at(&self.text, self.root.place(&at.0))
     }
 
     /// All that was found so far, from the top of the file down.

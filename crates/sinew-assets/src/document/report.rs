@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
-use sinew_animator::Severity;
+use sinew_animator::{Location, Severity};
 
 use super::line_round;
 use crate::{Error, ErrorKind, Place, Warning};
@@ -26,6 +26,9 @@ pub struct Problem {
     pub column: Option<usize>,
     /// The keys that lead to it, such as `layers[0].states.Move.play`. May be empty.
     pub key: String,
+    /// The same keys, as data.
+    #[serde(skip)]
+    pub location: Location,
     /// What is wrong.
     pub message: String,
     /// What to do about it. Empty where the message says so.
@@ -53,10 +56,16 @@ impl Problem {
             line: None,
             column: None,
             key: String::new(),
+            location: Location::default(),
             message: message.into(),
             remedy: remedy.into(),
             excerpt: None,
         }
+    }
+
+    /// Gives it the keys that lead to it.
+    pub(crate) fn under(self, at: &Location) -> Self {
+        Self { key: at.to_string(), location: at.clone(), ..self }
     }
 
     /// Places it at these bytes of its file's text.

@@ -153,7 +153,8 @@ impl<'p> Converted<'p> {
         let file = self.project.name(&self.asset.path);
         // With no excerpt to show, the keys say which part is meant.
         let mut problem = Problem::error(code, &file, format!("{location}: {message}"), remedy);
-        (problem.severity, problem.key) = (*severity, location.to_string());
+        problem.severity = *severity;
+        let problem = problem.under(location);
         match self.origins.find(location) {
             Some(node) => project::at(node, problem),
             None => problem,

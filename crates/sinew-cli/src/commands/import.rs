@@ -1,9 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use sinew::assets::unity::Kind;
-use sinew::assets::{Error, ImportSettings, write_atomically};
+use sinew::assets::ImportSettings;
+use sinew::assets::unity::{self, Kind, has_meta};
 
-use crate::args::{CharacterArgs, has_meta};
+use crate::args::CharacterArgs;
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 
@@ -33,16 +33,15 @@ impl Import {
                 "give a controller, a prefab, a clip, a package, or a model with its .meta";
             return Err(Failure::in_file(asset, format!("it is none of Unity's assets; {remedy}")));
         }
-        self.check_folder()?;
+        unity::Import::check_folder(asset, out)?;
         let import = self.character.loader(kind, ImportSettings::default())?.import(asset)?;
-        let paths: Vec<PathBuf> = import.files.iter().map(|(name, _)| out.join(name)).collect();
-        paths.iter().try_for_each(|path| self.check_file(path))?;
+        let paths = import.paths_in(out)?;
+        if let Some(taken) = paths.iter().find(|path| !self.force && path.exists()) {
+            return Err(Failure::in_file(taken, "it exists; add --force to replace it"));
+        }
         console::report(&import.warnings);
 
-        std::fs::create_dir_all(out).map_err(|error| Error::from(error).in_file(out.display()))?;
-        for (path, (_, bytes)) in paths.iter().zip(&import.files) {
-            write_atomically(path, bytes)?;
-        }
+        import.write_to(out)?;
         paths.iter().try_for_each(|path| console::print(path.display()))?;
         let is_lost = |code| {
             ["missing-asset", "not-carried-over", "unbound-tracks", "missing-file", "bad-file"]
@@ -56,41 +55,4 @@ impl Import {
             console::print(format_args!("  {}", console::printable(&lost.message)))
         })
     }
-
-    fn check_folder(&self) -> Outcome {
-        if self.out.exists() && !self.out.is_dir() {
-            return Err(Failure::in_file(&self.out, "it is a file; give a folder"));
-        }
-        let (Some(asset), Some(out)) = (real(&self.asset), real(&self.out)) else { return Ok(()) };
-        let is_unitys =
-            |folder: &Path| ["Assets", "Packages"].iter().any(|name| folder.ends_with(name));
-        if asset.ancestors().any(|folder| is_unitys(folder) && out.starts_with(folder)) {
-            return Err(Failure::in_file(
-                &self.out,
-                "it is inside the Unity project; write outside it",
-            ));
-        }
-        Ok(())
-    }
-
-    fn check_file(&self, path: &Path) -> Outcome {
-        let Ok(found) = path.symlink_metadata() else { return Ok(()) };
-        let problem = if has_meta(path) {
-            "it is one of Unity's assets; write to another folder"
-        } else if !found.is_file() {
-            "it is a link or a folder; remove it, or write to another folder"
-        } else if !self.force {
-            "it exists; add --force to replace it"
-        } else {
-            return Ok(());
-        };
-        Err(Failure::in_file(path, problem))
-    }
-}
-
-/// Where `path` is or would be, with its links followed.
-fn real(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.ancestors()
-        .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
 }

@@ -26,7 +26,12 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, gpu: Option<&RenderState>) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        gpu: Option<&RenderState>,
+    ) {
         let window = ui.available_size();
         let bare = Frame::new().fill(theme::PANEL);
         let padded = bare.inner_margin(8);
@@ -54,7 +59,9 @@ impl Panels {
 
         Panel::top("tabs").frame(bare.inner_margin(4)).show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (tab, name) in [(Tab::Graph, "Graph"), (Tab::Clip, "Clip"), (Tab::Avatar, "Avatar")] {
+                for (tab, name) in
+                    [(Tab::Graph, "Graph"), (Tab::Clip, "Clip"), (Tab::Avatar, "Avatar")]
+                {
                     ui.selectable_value(&mut workspace.selection.tab, tab, name);
                 }
             });

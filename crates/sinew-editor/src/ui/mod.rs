@@ -15,7 +15,7 @@ use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 
 use self::layout::Panels;
-use crate::{Project, Workspace};
+use crate::{Project, Run, Workspace};
 
 /// The whole interface.
 pub struct Editor {
@@ -38,12 +38,12 @@ impl Editor {
 
     /// One frame.
     pub fn show(&mut self, ui: &mut Ui) {
-        let Workspace { project, run, .. } = &mut self.workspace;
-        if run.update(project, ui.input(|input| input.stable_dt)) {
-            ui.ctx().request_repaint();
-        }
+        self.workspace.update(ui.input(|input| input.stable_dt));
         self.panels.show(ui, &mut self.workspace, self.gpu.as_ref());
         self.workspace.commit();
+        if self.workspace.run.as_ref().is_some_and(Run::is_playing) {
+            ui.ctx().request_repaint();
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Parameters, and conditions on them. Unity lets both be at odds, and a description does not.
 
-use sinew_animator::desc::{IndexMap, ParameterDesc, ParameterKind, ParameterTable, Value};
+use sinew_animator::desc::{IndexMap, ParameterDesc, ParameterKind, ParameterTable, Value, quoted};
 
 use crate::unity::project::Project;
 use crate::unity::yaml::Node;
@@ -130,15 +130,4 @@ impl<'p> Parameters<'p> {
 
 fn is_float(desc: &ParameterDesc) -> bool {
     matches!(desc, ParameterDesc::Float(_))
-}
-
-/// `name` as a condition must spell it; `None` if it has every kind of quote.
-fn quoted(name: &str) -> Option<String> {
-    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if is_word && !["and", "or", "not", "true", "false"].contains(&name) {
-        return Some(name.to_owned());
-    }
-    let quote = ['\'', '`', '"'].into_iter().find(|&quote| !name.contains(quote))?;
-    Some(format!("{quote}{name}{quote}"))
 }

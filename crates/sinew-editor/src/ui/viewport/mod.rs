@@ -8,7 +8,12 @@ use crate::Workspace;
 pub(crate) struct ViewportPanel {}
 
 impl ViewportPanel {
-    pub(crate) fn show(&mut self, ui: &mut Ui, _workspace: &mut Workspace, _gpu: Option<&eframe::egui_wgpu::RenderState>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        _workspace: &mut Workspace,
+        _gpu: Option<&eframe::egui_wgpu::RenderState>,
+    ) {
         super::widgets::placeholder(ui, "ViewportPanel");
     }
 }

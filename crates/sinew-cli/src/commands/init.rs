@@ -1,17 +1,13 @@
-mod facings;
-mod guess;
-mod starter;
+use std::path::{Path, PathBuf};
 
-use std::path::{Component, Path, PathBuf};
-
+use sinew::Loader;
 use sinew::assets::controller::to_toml;
-use sinew::assets::{Format, ImportSettings, write_atomically};
-use sinew::{LoadedModel, Loader};
+use sinew::assets::{Format, ImportSettings, relative_path, write_atomically};
+use sinew::starter::{Source, Starter};
 
-use self::starter::Starter;
 use crate::args::{check_output, folder_of, load_model, within};
 use crate::console;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::grid::GridArgs;
 use crate::recording::save;
 
@@ -38,13 +34,6 @@ pub(crate) struct Init {
     no_schema: bool,
 }
 
-/// The model, or a file of clips.
-struct Source {
-    /// From the controller's folder.
-    path: String,
-    model: LoadedModel,
-}
-
 impl Init {
     pub(super) fn run(self) -> Outcome {
         let files = || [&self.model].into_iter().chain(&self.clip_files);
@@ -66,7 +55,9 @@ impl Init {
         if !self.no_schema {
             save(&self.out.with_file_name(SCHEMA_FILE), sinew_assets::schema::controller())?;
         }
-        starter.guesses.iter().try_for_each(console::print)
+        starter.guesses.iter().try_for_each(|(role, from)| {
+            console::print(format_args!("{role:4}  {}", console::printable(from)))
+        })
     }
 
     fn source(&self, file: &Path) -> Outcome<Source> {
@@ -74,16 +65,12 @@ impl Init {
         settings.scale = self.scale.filter(|_| file == self.model).unwrap_or(1.0) as f32;
         settings.grid = self.grid.setting();
         let model = load_model(file, &settings)?;
-        let path = relative(file, folder_of(&self.out)).map_err(|e| Failure::in_file(file, e))?;
-        Ok(Source { path, model })
+        Ok(Source { path: relative_path(file, folder_of(&self.out))?, model })
     }
 
     /// Loads the controller as it will be, so that one which cannot run is never written.
     fn verify(&self, text: &str) -> Outcome {
-        let mut unconfined = ImportSettings::default();
-        unconfined.allow_outside_paths = true;
-        let beside = sinew::assets::FolderResolver::new(folder_of(&self.out), &unconfined);
-        let loaded = Loader::new().read(text.as_bytes(), &self.out.to_string_lossy(), &beside)?;
+        let loaded = Loader::new().load_as(text.as_bytes(), &self.out)?;
         // What was repaired in the models has been shown already.
         console::report(&loaded.warnings.into_iter().filter(|p| p.line.is_some()).collect());
         Ok(())
@@ -98,21 +85,4 @@ impl Init {
         }
         Ok(())
     }
-}
-
-/// The way to `file` from `folder`, with `/`; absolute if they share no folder but the root.
-fn relative(file: &Path, folder: &Path) -> std::io::Result<String> {
-    let file = folder_of(file).canonicalize()?.join(file.file_name().unwrap_or_default());
-    let folder = folder.canonicalize()?;
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b);
-    let shared: Vec<Component> = shared.map(|(part, _)| part).collect();
-    let path = match shared.last() {
-        Some(Component::Normal(_)) => {
-            let up = folder.components().skip(shared.len()).map(|_| Component::ParentDir);
-            up.chain(file.components().skip(shared.len())).collect()
-        }
-        _ => file,
-    };
-    // Windows puts this before a canonical path.
-    Ok(path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/"))
 }

@@ -1,24 +1,34 @@
-//! A first controller for some clips.
+//! A first controller for some clips, as `sinew init` and the editor write it.
+
+mod facings;
+mod guess;
 
 use std::path::Path;
 
-use sinew::Model;
-use sinew::animator::desc::{
+use sinew_animator::desc::{
     ChildDesc, ClipDesc, ControllerDesc, FORMAT, LayerDesc, OneOrTwo, ParameterDesc, ParameterKind,
     Positions, StateDesc, TransitionDesc, TreeDesc, Value,
 };
-use sinew::humanoid::Bone;
-use sinew::pose::{Affine, Bounds, JointTracks, RawClip, Vec3};
+use sinew_humanoid::Bone;
+use sinew_pose::{Affine, Bounds, JointTracks, RawClip, Vec3};
 
-use super::guess::Role;
-use super::{Source, facings};
-use crate::console::printable;
+use self::guess::Role;
+use crate::{LoadedModel, Model};
 
 /// Metres a second, for gaits that play on the spot.
 const SPEEDS: [(Role, f32); 3] = [(Role::Idle, 0.0), (Role::Walk, 1.4), (Role::Run, 4.0)];
 
 /// A tree's clips share one phase, so an idle this many times longer than a gait would slow it.
 const LONG_IDLE: f32 = 3.0;
+
+/// The model, or a file of clips.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// From the controller's folder.
+    pub path: String,
+    /// What the file holds.
+    pub model: LoadedModel,
+}
 
 /// One clip of one source.
 #[derive(Clone, Copy)]
@@ -52,15 +62,22 @@ impl Candidate<'_> {
     }
 }
 
-pub(super) struct Starter {
+/// A controller that idles, walks, runs and jumps, with clips guessed from their names.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Starter {
+    /// The controller.
     pub desc: ControllerDesc,
-    /// A line for each clip that was chosen.
-    pub guesses: Vec<String>,
+    /// For each clip that was chosen, what it is taken for and its `from`.
+    pub guesses: Vec<(&'static str, String)>,
 }
 
 impl Starter {
-    /// The first source is the model.
-    pub(super) fn new(sources: &[Source], scale: Option<f64>) -> Self {
+    /// The first source is the model, and was read at `scale`.
+    ///
+    /// # Panics
+    /// If there is no source.
+    pub fn new(sources: &[Source], scale: Option<f64>) -> Self {
         let mut starter = Self { desc: ControllerDesc::default(), guesses: Vec::new() };
         let (desc, path) = (&mut starter.desc, &sources[0].path);
         (desc.format, desc.model) = (FORMAT, Some(path.clone()));
@@ -112,7 +129,7 @@ impl Starter {
         let mut clip = ClipDesc::default();
         (clip.from, clip.looping) = (Some(candidate.address()), role != Role::Jump);
         clip.range = trimmed_range(candidate.clip());
-        self.guesses.push(format!("{:4}  {}", role.name(), printable(candidate.address())));
+        self.guesses.push((role.name(), candidate.address()));
         self.desc.clips.insert(name, clip);
     }
 
@@ -182,7 +199,7 @@ impl Starter {
     }
 
     /// The lines for the top of the file.
-    pub(super) fn comment(&self) -> &'static str {
+    pub fn comment(&self) -> &'static str {
         if self.desc.clips.is_empty() {
             "# No clips were found. Add some as `[clips.idle]`, `from = \"idle.fbx\"`, and `play` them.\n"
         } else {

@@ -1,7 +1,7 @@
 //! Sprite clips that come in four directions, such as `WalkDown` and `WalkLeft`.
 
-use sinew::animator::desc::{ChildDesc, OneOrTwo, TreeDesc, TreeKind};
-use sinew::pose::RawClip;
+use sinew_animator::desc::{ChildDesc, OneOrTwo, TreeDesc, TreeKind};
+use sinew_pose::RawClip;
 
 use super::guess::words;
 
