@@ -69,8 +69,8 @@ impl Panels {
         CentralPanel::no_frame().frame(bare).show(ui, |ui| {
             fill(ui, |ui| match workspace.selection.tab {
                 Tab::Graph => self.graph.show(ui, workspace),
-                Tab::Clip => self.clip.show(ui, workspace),
-                Tab::Avatar => self.avatar.show(ui, workspace),
+                Tab::Clip => self.clip.show(ui, workspace, &mut self.viewport.preview),
+                Tab::Avatar => self.avatar.show(ui, workspace, &mut self.viewport.preview),
             });
         });
     }

@@ -23,6 +23,28 @@ pub(crate) const ACTIVE: Color32 = Color32::from_rgb(0x4f, 0xd1, 0x9b);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf2, 0xbb, 0x4f);
 pub(crate) const ERROR: Color32 = Color32::from_rgb(0xff, 0x72, 0x72);
 
+/// Behind the character, from the top down.
+pub(crate) const BACKDROP: [Color32; 2] =
+    [Color32::from_rgb(0x26, 0x2b, 0x36), Color32::from_rgb(0x39, 0x3f, 0x4b)];
+pub(crate) const GROUND_LINE: Color32 = Color32::from_rgb(0x70, 0x79, 0x8a);
+pub(crate) const TRAIL: Color32 = WARNING;
+pub(crate) const BONE: Color32 = Color32::from_rgb(0x9f, 0xd4, 0xff);
+/// Around what must show over any picture.
+pub(crate) const OUTLINE: Color32 = Color32::from_black_alpha(170);
+/// X, Y and Z.
+pub(crate) const AXES: [Color32; 3] = [
+    Color32::from_rgb(0xee, 0x78, 0x78),
+    Color32::from_rgb(0x94, 0xd0, 0x6a),
+    Color32::from_rgb(0x6c, 0xa6, 0xf0),
+];
+pub(crate) const MASK_BLOCKS: Color32 = Color32::from_rgb(0x5a, 0x60, 0x70);
+pub(crate) const MASK_PASSES: Color32 = ACTIVE;
+
+/// What a mask lets through by a weight from 0 to 1.
+pub(crate) fn by_weight(weight: f32) -> Color32 {
+    MASK_BLOCKS.lerp_to_gamma(MASK_PASSES, weight)
+}
+
 /// Tells apart tracks, curves and children.
 pub(crate) fn series(index: usize) -> Color32 {
     const ALL: [[u8; 3]; 8] = [

@@ -1,0 +1,71 @@
+//! Slow work for a panel, kept off the interface's thread.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use eframe::egui::Context;
+
+/// The result of some work for the key that was last asked for. One piece runs at a time, so keys
+/// that come and go meanwhile cost nothing.
+pub(crate) struct Job<K, T> {
+    running: Option<(K, Receiver<T>)>,
+    /// With no result if the work panicked, so that it is not tried again.
+    finished: Option<(K, Option<T>)>,
+}
+
+impl<K, T> Default for Job<K, T> {
+    fn default() -> Self {
+        Self { running: None, finished: None }
+    }
+}
+
+impl<K: PartialEq, T: Send + 'static> Job<K, T> {
+    /// Sets about `work` unless it has been done for `key`, and returns whether it has.
+    pub(crate) fn want(
+        &mut self,
+        ctx: &Context,
+        key: K,
+        work: impl FnOnce(K) -> T + Send + 'static,
+    ) -> bool
+    where
+        K: Clone + Send + 'static,
+    {
+        match self.running.as_ref().map(|(_, result)| result.try_recv()) {
+            None | Some(Err(TryRecvError::Empty)) => {}
+            Some(result) => self.finished = self.running.take().map(|(key, _)| (key, result.ok())),
+        }
+        let is_done = self.finished.as_ref().is_some_and(|(done, _)| *done == key);
+        if !is_done && self.running.is_none() {
+            let ((sender, receiver), ctx) = (channel(), ctx.clone());
+            self.running = Some((key.clone(), receiver));
+            std::thread::spawn(move || {
+                _ = sender.send(work(key));
+                ctx.request_repaint();
+            });
+        }
+        is_done
+    }
+
+    /// The latest result and its key, which may be an earlier one than is wanted.
+    pub(crate) fn latest(&mut self) -> Option<(&K, &mut T)> {
+        self.finished.as_mut().and_then(|(key, result)| Some((&*key, result.as_mut()?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_that_pass_while_it_is_busy_are_skipped() {
+        let (ctx, mut job) = (Context::default(), Job::default());
+        let (open, gate) = channel();
+        assert!(!job.want(&ctx, 1, move |key| gate.recv().map_or(0, |()| key * 10)));
+        assert!(!job.want(&ctx, 2, |_| unreachable!("the first is still running")));
+        open.send(()).unwrap();
+        while !job.want(&ctx, 3, |key| key * 10) {
+            assert!(job.latest().is_none_or(|(key, result)| (*key, *result) == (1, 10)));
+            std::thread::yield_now();
+        }
+        assert_eq!(job.latest(), Some((&3, &mut 30)));
+    }
+}
