@@ -145,8 +145,8 @@ mod tests {
 
     #[test]
     fn the_camera_ignores_a_sway_and_follows_a_walk() {
-        let figure = measured(&stick(Vec3::Y * 90.0));
-        let focus = |z| figure.focus(&stick(Vec3::new(0.0, 90.0, z)).pose.model_matrices()).z;
+        let figure = measured(&stick(Vec3::new(30.0, 90.0, 0.0)));
+        let focus = |z| figure.focus(&stick(Vec3::new(30.0, 90.0, z)).pose.model_matrices()).z;
         assert_eq!(focus(10.0), 0.0);
         assert!((focus(1000.0) - (1000.0 - SLACK * 170.0)).abs() < 0.01);
     }
