@@ -1,5 +1,6 @@
 //! What the panels share.
 
+use crate::run::Input;
 use crate::{Edit, Project, Run, Selection};
 
 /// The open project, its run, the selection, and the edits that wait for the end of the frame.
@@ -42,6 +43,13 @@ impl Workspace {
     /// mouse button is held. One that is refused gives a [notice](Self::notice).
     pub fn edit(&mut self, edit: Edit) {
         self.edits.push(edit);
+    }
+
+    /// Gives the run an input. One that is refused gives a [notice](Self::notice).
+    pub fn give(&mut self, input: Input) {
+        if let Some(Err(refusal)) = self.run.as_mut().map(|run| run.give(input)) {
+            self.notify(refusal.to_string());
+        }
     }
 
     /// Tells the user something, in the menu bar.

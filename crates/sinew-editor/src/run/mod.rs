@@ -15,7 +15,8 @@ mod tests;
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use sinew::animator::{Error, Verdict};
+use sinew::animator::desc::ParameterDesc;
+use sinew::animator::{Error, ParameterValue, Verdict};
 use sinew::{Animator, Character, Pose, Step, Transform, Vec3};
 
 use self::actor::Actor;
@@ -129,6 +130,19 @@ impl Run {
     /// The inputs up to the tick on show, oldest first.
     pub fn inputs(&self) -> impl DoubleEndedIterator<Item = &Input> {
         self.recording.inputs(0..=self.tick).iter().map(|(_, input)| input)
+    }
+
+    /// The value that a float with `damp` is heading for, if it has been given one.
+    pub fn asked(&self, name: &str) -> Option<f32> {
+        let ParameterDesc::Table(table) = self.character.desc().parameters.get(name)? else {
+            return None;
+        };
+        self.inputs().rev().take_while(|_| table.damp.is_some()).find_map(|input| match input {
+            Input::Set { parameter, value: ParameterValue::Float(value) } if parameter == name => {
+                Some(*value)
+            }
+            _ => None,
+        })
     }
 
     /// Why each transition fired or did not in the tick on show. The oldest tick has none.

@@ -1,4 +1,4 @@
-use sinew::animator::{ParameterValue, Reason};
+use sinew::animator::Reason;
 use sinew::assets::script::{Runner, Script};
 use sinew::ik::{Goal, Limb, LookAt};
 

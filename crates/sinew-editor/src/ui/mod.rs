@@ -9,8 +9,10 @@ mod layout;
 mod parameters;
 mod picker;
 mod sources;
+mod text;
 mod theme;
 mod time_travel;
+mod tree;
 mod viewport;
 mod widgets;
 

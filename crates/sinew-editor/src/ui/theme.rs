@@ -20,6 +20,10 @@ pub(crate) const ACCENT: Color32 = Color32::from_rgb(0x5c, 0xa8, 0xff);
 pub(crate) const SELECTED: Color32 = Color32::from_rgb(0x27, 0x47, 0x70);
 /// What is playing.
 pub(crate) const ACTIVE: Color32 = Color32::from_rgb(0x4f, 0xd1, 0x9b);
+/// Entry, and the state that a machine starts in.
+pub(crate) const START: Color32 = Color32::from_rgb(0xe8, 0x9b, 0x5a);
+pub(crate) const EXIT: Color32 = Color32::from_rgb(0xe0, 0x70, 0x88);
+pub(crate) const ANY_STATE: Color32 = Color32::from_rgb(0xa9, 0x92, 0xe8);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf2, 0xbb, 0x4f);
 pub(crate) const ERROR: Color32 = Color32::from_rgb(0xff, 0x72, 0x72);
 

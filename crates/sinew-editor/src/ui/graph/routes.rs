@@ -1,0 +1,246 @@
+//! The way that each arrow takes, and where its label goes.
+//!
+//! Arrows between the same two nodes run side by side, each direction on its own right. They are
+//! straight unless a bend clears a node that is in the way.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{Pos2, Rect, Vec2, vec2};
+
+use super::chart::Chart;
+use super::space::{self, Space};
+
+/// With more arrows than this, only those in focus are labelled.
+pub(super) const MAX_TIDY_ARROWS: usize = 200;
+/// The size of a label's text, and its height a line.
+pub(super) const LABEL_SIZE: f32 = 11.0;
+const LABEL_LINE: f32 = 13.0;
+pub(super) const MAX_LABEL_WIDTH: f32 = 150.0;
+
+/// Between arrows that run side by side, and across all of them at most.
+const LANE: f32 = 12.0;
+const MAX_LANES_WIDTH: f32 = 28.0;
+/// How far the middle of an arrow may swing out, in order of preference.
+const BENDS: [f32; 6] = [24.0, 48.0, 80.0, 116.0, 150.0, 190.0];
+const MAX_BENT_LENGTH: f32 = 1400.0;
+const PIECES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Route {
+    /// From the source's border to the destination's. Empty if the two overlap.
+    pub points: Vec<Pos2>,
+    /// The centre of its label, if there is room for one.
+    pub label: Option<Pos2>,
+    /// Round the points and the label.
+    pub bounds: Rect,
+    /// Whether others run beside it, so that its label keeps to the right.
+    has_company: bool,
+}
+
+impl Default for Route {
+    fn default() -> Self {
+        Self::new(Vec::new(), false)
+    }
+}
+
+impl Route {
+    fn new(points: Vec<Pos2>, has_company: bool) -> Self {
+        Self { bounds: Rect::from_points(&points), points, label: None, has_company }
+    }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = [Pos2; 2]> {
+        self.points.array_windows().copied()
+    }
+
+    /// The point so far along it, from 0 to 1, and its direction there.
+    pub(super) fn at(&self, share: f32) -> Option<(Pos2, Vec2)> {
+        let mut left = share * self.pieces().map(|[a, b]| a.distance(b)).sum::<f32>();
+        let mut last = None;
+        for [a, b] in self.pieces() {
+            let (length, direction) = (a.distance(b), (b - a).normalized());
+            last = Some((a + direction * left.min(length), direction));
+            if left <= length {
+                break;
+            }
+            left -= length;
+        }
+        last
+    }
+
+    pub(super) fn distance(&self, point: Pos2) -> f32 {
+        self.pieces().map(|piece| space::distance(piece, point)).fold(f32::INFINITY, f32::min)
+    }
+}
+
+/// Routes and labels every arrow.
+pub(super) fn route_all(chart: &mut Chart) {
+    let mut space = Space::new();
+    chart
+        .nodes
+        .iter()
+        .enumerate()
+        .for_each(|(index, node)| space.add(index, node.rect.expand(5.0)));
+    route(chart, |_| true, Some(&space));
+    if chart.arrows.len() <= MAX_TIDY_ARROWS {
+        (0..chart.arrows.len()).for_each(|arrow| label(chart, arrow, &mut space));
+    }
+}
+
+/// Takes the routes of the `previous` chart if an edit has changed nothing that they depend on.
+pub(super) fn route_after(chart: &mut Chart, previous: Option<Chart>) {
+    let is_alike = |previous: &Chart| {
+        let rects = [previous, chart].map(|own| own.nodes.iter().map(|node| node.rect));
+        let arrows = [previous, chart].map(|own| own.arrows.iter().map(|a| (a.ends, &a.label)));
+        let ([old_rects, rects], [old_arrows, arrows]) = (rects, arrows);
+        old_rects.eq(rects) && old_arrows.eq(arrows)
+    };
+    match previous.filter(is_alike) {
+        Some(previous) => {
+            chart
+                .arrows
+                .iter_mut()
+                .zip(previous.arrows)
+                .for_each(|(new, old)| new.route = old.route);
+        }
+        None => route_all(chart),
+    }
+}
+
+/// Brings along the arrows of nodes that are being dragged: all in full if that is quick.
+pub(super) fn route_moving(chart: &mut Chart, moving: &[usize]) {
+    if chart.arrows.len() <= MAX_TIDY_ARROWS / 4 {
+        return route_all(chart);
+    }
+    let mut is_moving = vec![false; chart.nodes.len()];
+    moving.iter().for_each(|&node| is_moving[node] = true);
+    route(chart, |[from, to]| is_moving[from] || is_moving[to], None);
+}
+
+fn route(chart: &mut Chart, is_wanted: impl Fn([usize; 2]) -> bool, space: Option<&Space>) {
+    let mut bundles: BTreeMap<[usize; 2], Vec<usize>> = BTreeMap::new();
+    for (index, arrow) in chart.arrows.iter().enumerate().filter(|(_, own)| is_wanted(own.ends)) {
+        let [from, to] = arrow.ends;
+        bundles.entry([from.min(to), from.max(to)]).or_default().push(index);
+    }
+    for (pair, mut arrows) in bundles {
+        let [a, b] = pair.map(|node| chart.nodes[node].rect);
+        if pair[0] == pair[1] {
+            for (turn, arrow) in arrows.into_iter().enumerate() {
+                chart.arrows[arrow].route = Route::new(self_loop(a, turn), true);
+            }
+            continue;
+        }
+        let centres = [a.center(), b.center()];
+        let bend = space.map_or(0.0, |space| clear_bend(centres, pair, space));
+        let lanes = (arrows.len() - 1) as f32;
+        let pitch = LANE.min(MAX_LANES_WIDTH / lanes);
+        arrows.sort_by_key(|&arrow| chart.arrows[arrow].ends == pair);
+        for (lane, &index) in arrows.iter().enumerate() {
+            let aside = right_of(centres) * pitch * (lane as f32 - lanes / 2.0);
+            let mut points = between(curve(centres.map(|centre| centre + aside), bend), a, b);
+            let arrow = &mut chart.arrows[index];
+            if arrow.ends != pair {
+                points.reverse();
+            }
+            arrow.route = Route::new(points, lanes > 0.0);
+        }
+    }
+}
+
+/// On the screen, where y runs down.
+fn right_of([a, b]: [Pos2; 2]) -> Vec2 {
+    -(b - a).normalized().rot90()
+}
+
+/// The least bend that passes through no other node, or none if all do.
+fn clear_bend(centres: [Pos2; 2], ends: [usize; 2], space: &Space) -> f32 {
+    let length = centres[0].distance(centres[1]);
+    if length > MAX_BENT_LENGTH || !space.blocks(centres, ends) {
+        return 0.0;
+    }
+    let is_clear =
+        |&bend: &f32| !curve(centres, bend).array_windows().any(|&piece| space.blocks(piece, ends));
+    BENDS.into_iter().flat_map(|bend| [bend, -bend]).find(is_clear).unwrap_or(0.0)
+}
+
+/// An arch whose middle is `bend` to the right. It swings out early, to clear the next node in a row.
+fn curve([a, b]: [Pos2; 2], bend: f32) -> Vec<Pos2> {
+    if bend == 0.0 {
+        return vec![a, b];
+    }
+    let aside = right_of([a, b]) * bend * 4.0 / 3.0;
+    cubic([a, a.lerp(b, 0.15) + aside, a.lerp(b, 0.85) + aside, b])
+}
+
+fn cubic([a, b, c, d]: [Pos2; 4]) -> Vec<Pos2> {
+    let point = |t: f32| {
+        let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
+        ab.lerp(bc, t).lerp(bc.lerp(cd, t), t)
+    };
+    (0..=PIECES).map(|piece| point(piece as f32 / PIECES as f32)).collect()
+}
+
+/// Over the node's top, from right to left so that its right is outside. Each `turn` is wider.
+fn self_loop(node: Rect, turn: usize) -> Vec<Pos2> {
+    let (half, height) = ((12.0 + 9.0 * turn as f32).min(44.0), 30.0 + 12.0 * turn.min(6) as f32);
+    let base = node.center_top() + Vec2::X * node.width() / 5.0;
+    let wide = half + 10.0;
+    cubic(
+        [vec2(half, 0.0), vec2(wide, -height), vec2(-wide, -height), vec2(-half, 0.0)]
+            .map(|at| base + at),
+    )
+}
+
+/// The part of a line from the middle of `a` to the middle of `b` that lies in neither.
+fn between(mut points: Vec<Pos2>, a: Rect, b: Rect) -> Vec<Pos2> {
+    if a.intersects(b) {
+        return Vec::new();
+    }
+    for rect in [a, b].map(|rect| rect.expand(1.0)) {
+        let Some(first) = points.iter().position(|&point| !rect.contains(point)) else {
+            return Vec::new();
+        };
+        if let Some(inside) = first.checked_sub(1) {
+            let (from, along) = (points[inside], points[first] - points[inside]);
+            let leaves = |axis: usize| {
+                let side = if along[axis] > 0.0 { rect.max[axis] } else { rect.min[axis] };
+                ((side - from[axis]) / along[axis]).abs()
+            };
+            points[inside] = from + along * leaves(0).min(leaves(1));
+            points.drain(..inside);
+        }
+        points.reverse();
+    }
+    points
+}
+
+/// A guess that needs no fonts, so that labels stay put at every zoom.
+fn label_size(text: &str) -> Vec2 {
+    let letter = |letter: char| if letter < '\u{1100}' { 0.53 } else { 1.0 } * LABEL_SIZE;
+    let width = text.lines().map(|line| line.chars().map(letter).sum()).fold(0.0, f32::max);
+    vec2(width.min(MAX_LABEL_WIDTH) + 8.0, LABEL_LINE * text.lines().count() as f32 + 2.0)
+}
+
+/// Puts a label on or beside its arrow, where it covers no node, label or other arrow.
+fn label(chart: &mut Chart, index: usize, space: &mut Space) {
+    let (arrow, size) = (&chart.arrows[index], label_size(&chart.arrows[index].label));
+    let sides: &[f32] = if arrow.route.has_company { &[1.0, -1.0] } else { &[0.0, 1.0, -1.0] };
+    let spots = [0.5, 0.62, 0.38, 0.74, 0.26].into_iter().filter_map(|share| arrow.route.at(share));
+    let mut candidates = spots.flat_map(|(point, direction)| {
+        let right = -direction.rot90();
+        let reach = right.abs().dot(size) / 2.0 + 3.0;
+        sides.iter().map(move |&side| Rect::from_center_size(point + right * side * reach, size))
+    });
+    let covers_arrow = |rect: Rect| {
+        let others = chart.arrows.iter().enumerate().filter(|&(other, _)| other != index);
+        let mut near = others.map(|(_, own)| &own.route).filter(|own| own.bounds.intersects(rect));
+        near.any(|route| route.pieces().any(|piece| space::crosses(piece, rect)))
+    };
+    let found = candidates.find(|&rect| space.is_free(rect) && !covers_arrow(rect));
+    if let Some(rect) = found.filter(|_| !arrow.label.is_empty()) {
+        space.add(usize::MAX, rect);
+        drop(candidates);
+        let route = &mut chart.arrows[index].route;
+        (route.label, route.bounds) = (Some(rect.center()), route.bounds.union(rect));
+    }
+}
