@@ -1,16 +1,50 @@
 //! The `sinew-editor` program.
 
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
 use eframe::egui::ViewportBuilder;
 use sinew_editor::{Editor, Project};
 
-fn main() -> eframe::Result {
-    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 900.0]);
-    eframe::run_native(
+/// See, edit and debug a Sinew controller while it runs
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// A controller, a cooked file, one of Unity's assets, or a model to make a controller for
+    /// [default: the built-in character]
+    file: Option<PathBuf>,
+    /// For a model, more files with clips for it
+    clip_files: Vec<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let Arguments { file, clip_files } = Arguments::parse();
+    let project =
+        file.map_or_else(Project::builtin, |file| Project::open_with_clips(file, clip_files));
+    let viewport = ViewportBuilder::default()
+        .with_app_id("sinew-editor")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([900.0, 600.0]);
+    let shown = eframe::run_native(
         "Sinew",
         eframe::NativeOptions { viewport, ..Default::default() },
         Box::new(|creation| {
             Editor::style(&creation.egui_ctx);
-            Ok(Box::new(Editor::new(Project::builtin(), creation.wgpu_render_state.clone())))
+            Ok(Box::new(Editor::new(project, creation.wgpu_render_state.clone())))
         }),
-    )
+    );
+    let Err(error) = shown else { return ExitCode::SUCCESS };
+    let (problem, remedy) = match error {
+        eframe::Error::Wgpu(_) => (
+            "there is no graphics adapter to draw with",
+            "install a driver for Vulkan, Metal or Direct3D 12; on Debian, `mesa-vulkan-drivers` needs no GPU",
+        ),
+        _ => (
+            "there is no display to open a window on",
+            "run it on a desktop, or set DISPLAY; `sinew run` and `sinew graph` make pictures without one",
+        ),
+    };
+    eprintln!("error: {problem}\n  help: {remedy}\n  cause: {error}");
+    ExitCode::FAILURE
 }

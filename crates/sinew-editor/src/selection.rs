@@ -3,6 +3,7 @@
 use sinew::animator::Location;
 use sinew::animator::desc::ControllerDesc;
 
+use crate::document::Outcome;
 use crate::document::place::{self, Kind};
 
 /// The views that share the middle of the window.
@@ -101,6 +102,20 @@ impl Selection {
             _ => Tab::Graph,
         };
         self.select(thing);
+    }
+
+    /// Keeps up with what an edit has moved, and selects what it has made.
+    pub(crate) fn follow(&mut self, outcome: &Outcome) {
+        self.all = self.all.iter().filter_map(|at| outcome.follow(at)).collect();
+        let around = std::iter::successors(Some(self.machine.clone()), |at| {
+            (at.0.len() > 2).then(|| place::holder(at))
+        });
+        self.machine = around.into_iter().find_map(|at| outcome.follow(&at)).unwrap_or_default();
+        match outcome.created.as_ref().map(|at| (place::owner(at).0, at)) {
+            Some((Kind::Layer | Kind::Clip | Kind::Tree, at)) => self.reveal(at),
+            Some((_, at)) => self.select(at.clone()),
+            None => {}
+        }
     }
 
     /// Lets go of what `desc` no longer has.

@@ -24,8 +24,9 @@ impl Workspace {
         Self { project, run, selection, edits, notice, followed }
     }
 
-    /// Has the run follow the project, and lets real time pass.
+    /// Has the project follow its files and the run follow the project, and lets real time pass.
     pub fn update(&mut self, seconds: f32) {
+        self.project.poll();
         let generation = Some(self.project.generation());
         if let Some(character) = self.project.character().filter(|_| self.followed != generation) {
             match &mut self.run {
@@ -40,7 +41,7 @@ impl Workspace {
     }
 
     /// Queues an edit. A frame's edits are one step to undo, and so are all those made while a
-    /// mouse button is held. One that is refused gives a [notice](Self::notice).
+    /// mouse button is held. If one is refused, the frame's all are, with a [notice](Self::notice).
     pub fn edit(&mut self, edit: Edit) {
         self.edits.push(edit);
     }
@@ -62,9 +63,18 @@ impl Workspace {
         self.notice.as_deref()
     }
 
-    /// Applies the queued edits.
-    pub fn commit(&mut self) {
-        self.edits.clear();
+    /// Applies the queued edits, and says whether there were any.
+    pub fn commit(&mut self) -> bool {
+        let edits = std::mem::take(&mut self.edits);
+        let has_edits = !edits.is_empty();
+        if has_edits {
+            self.notice = None;
+            match self.project.apply(&Edit::All(edits)) {
+                Ok(outcome) => self.selection.follow(&outcome),
+                Err(refusal) => self.notify(refusal.0),
+            }
+        }
         self.selection.retain(self.project.desc());
+        has_edits
     }
 }

@@ -78,6 +78,12 @@ impl From<Imported> for LoadedModel {
     }
 }
 
+impl From<Arc<Imported>> for LoadedModel {
+    fn from(imported: Arc<Imported>) -> Self {
+        Self::new(imported)
+    }
+}
+
 impl From<LoadedModel> for Arc<Imported> {
     fn from(model: LoadedModel) -> Self {
         model.imported

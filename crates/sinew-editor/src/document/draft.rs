@@ -34,7 +34,8 @@ impl Draft {
         let text = self.text.as_str();
         if text != self.read.0 {
             let desc = super::parse(text).map_err(|report| {
-                let each = report.iter().map(|fault| format!("{}; {}", fault.message, fault.remedy));
+                let each =
+                    report.iter().map(|fault| format!("{}; {}", fault.message, fault.remedy));
                 Refusal(each.take(1).collect())
             })?;
             self.read = (text.to_owned(), desc);
@@ -135,9 +136,11 @@ impl Draft {
         link.insert("to".into(), self.name_for(to, &at)?.into());
         if place::kind(&at) == Some(Kind::Transition) {
             // What plays once leaves near its end. What loops waits to be given a condition.
-            let played = place::state(&desc, &place::holder(&at)).and_then(|state| state.play.as_ref());
+            let played =
+                place::state(&desc, &place::holder(&at)).and_then(|state| state.play.as_ref());
             let loops = |name: &String| {
-                desc.trees.contains_key(name) || desc.clips.get(name).is_some_and(|clip| clip.looping)
+                desc.trees.contains_key(name)
+                    || desc.clips.get(name).is_some_and(|clip| clip.looping)
             };
             if played.is_some_and(|name| !loops(name)) {
                 link.insert("exit_time".into(), 0.9.into());
@@ -157,7 +160,9 @@ impl Draft {
         let desc = self.desc()?;
         let layer = place::layer(&desc, at).filter(|_| place::exists(&desc, &place::holder(at)));
         if let Some(source) = &layer.ok_or_else(|| Refusal::no_place(at))?.sync {
-            return Err(Refusal(format!("this layer has the transitions of `{source}`; edit them there")));
+            return Err(Refusal(format!(
+                "this layer has the transitions of `{source}`; edit them there"
+            )));
         }
         let name = Outline::new(&desc, place::layer_index(at).unwrap_or(0)).name_for(target, at);
         name.ok_or_else(|| Refusal("a transition can only lead to a state of its own layer".into()))
@@ -176,10 +181,15 @@ impl Draft {
                 }
                 _ => continue,
             };
-            for found in references(&desc, names, name).into_iter().filter(|found| !is_deleted(&found.at)) {
+            for found in
+                references(&desc, names, name).into_iter().filter(|found| !is_deleted(&found.at))
+            {
                 let is_optional = names == Names::Motion || place::name(&found.at).ends_with("_by");
                 if !is_optional {
-                    return Err(Refusal(format!("`{name}` is used by `{}`; change that first", found.at)));
+                    return Err(Refusal(format!(
+                        "`{name}` is used by `{}`; change that first",
+                        found.at
+                    )));
                 }
                 doomed.push(found.at);
             }
@@ -231,7 +241,7 @@ fn sort_key(at: &Location) -> impl Iterator<Item = Result<&str, usize>> {
 }
 
 /// `name`, or else `name2`, `name3` and so on.
-pub(super) fn numbered(name: &str, mut is_taken: impl FnMut(&str) -> bool) -> String {
+pub(crate) fn numbered(name: &str, mut is_taken: impl FnMut(&str) -> bool) -> String {
     let (mut candidate, mut number) = (name.to_owned(), 1);
     while is_taken(&candidate) {
         number += 1;

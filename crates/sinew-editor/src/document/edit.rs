@@ -56,6 +56,23 @@ impl Edit {
         Self::given(thing, |value| Self::Add { at, value })
     }
 
+    /// Where it makes its changes, apart from those that follow references.
+    pub(crate) fn places(&self) -> Vec<&Location> {
+        match self {
+            Self::Set { at, .. }
+            | Self::Remove { at }
+            | Self::Insert { at, .. }
+            | Self::Move { at, .. }
+            | Self::Add { at, .. }
+            | Self::Rename { at, .. }
+            | Self::Connect { list: at, .. }
+            | Self::Retarget { at, .. }
+            | Self::Reparent { at, .. } => vec![at],
+            Self::Delete { all } => all.iter().collect(),
+            Self::All(edits) => edits.iter().flat_map(Self::places).collect(),
+        }
+    }
+
     fn given(value: impl Serialize, edit: impl FnOnce(Value) -> Self) -> Self {
         Value::try_from(value).map_or(Self::All(Vec::new()), edit)
     }

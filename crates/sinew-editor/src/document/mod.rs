@@ -16,6 +16,7 @@ use sinew::Report;
 use sinew::animator::desc::ControllerDesc;
 
 use self::draft::Draft;
+pub(crate) use self::draft::numbered;
 pub use self::edit::Edit;
 use self::history::History;
 pub use self::outcome::{Outcome, Refusal};
@@ -50,7 +51,9 @@ impl Document {
     /// Makes all of `edit`, or else none. Edits are one step to undo until [`seal`](Self::seal).
     pub fn apply(&mut self, edit: &Edit) -> Result<Outcome, Refusal> {
         let Ok(desc) = &self.desc else {
-            return Err(Refusal("the file cannot be read; mend it in a text editor, or undo".into()));
+            return Err(Refusal(
+                "the file cannot be read; mend it in a text editor, or undo".into(),
+            ));
         };
         let mut draft = Draft::new(&self.text, desc.clone());
         draft.apply(edit)?;

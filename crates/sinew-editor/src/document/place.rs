@@ -195,5 +195,7 @@ pub fn exists(desc: &ControllerDesc, at: &Location) -> bool {
 pub fn synced_to(desc: &ControllerDesc, index: usize) -> impl Iterator<Item = Location> {
     let name = desc.layers.get(index).map(|layer| &layer.name);
     let layers = desc.layers.iter().enumerate();
-    layers.filter(move |(_, layer)| name.is_some() && layer.sync.as_ref() == name).map(|(index, _)| of_layer(index))
+    layers
+        .filter(move |(_, layer)| name.is_some() && layer.sync.as_ref() == name)
+        .map(|(index, _)| of_layer(index))
 }

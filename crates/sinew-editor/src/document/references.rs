@@ -66,9 +66,15 @@ impl<'a> Finder<'a> {
         for (name, tree) in &desc.trees {
             let (at, names) = (Location::of("trees").at(name), Names::Parameter);
             match &tree.by {
-                Some(OneOrTwo::One(text)) => self.0.push(Reference { names, at: at.at("by"), text }),
+                Some(OneOrTwo::One(text)) => {
+                    self.0.push(Reference { names, at: at.at("by"), text })
+                }
                 Some(OneOrTwo::Two(both)) => {
-                    let axis = |axis: usize| Reference { names, at: at.at("by").at(axis), text: &both[axis] };
+                    let axis = |axis: usize| Reference {
+                        names,
+                        at: at.at("by").at(axis),
+                        text: &both[axis],
+                    };
                     self.0.extend([0, 1].map(axis));
                 }
                 _ => {}

@@ -1,7 +1,7 @@
 //! Renames and moves things, so that every name in the file means what it did.
 
-use sinew::animator::desc::{ControllerDesc, operands, quoted};
 use sinew::animator::Location;
+use sinew::animator::desc::{ControllerDesc, operands, quoted};
 
 use super::draft::{Done, Draft, link_key, numbered};
 use super::outcome::Shift;
@@ -38,8 +38,11 @@ impl Draft {
         let moved = Shift::Moved { from: at.clone(), to: place::parent(at).at(name) };
         match place::owner(at) {
             (Kind::State | Kind::Machine, node) if node == *at => {
-                if let Some(source) = place::layer(&desc, at).and_then(|layer| layer.sync.as_ref()) {
-                    return refuse(format!("this layer has the states of `{source}`; rename it there"));
+                if let Some(source) = place::layer(&desc, at).and_then(|layer| layer.sync.as_ref())
+                {
+                    return refuse(format!(
+                        "this layer has the states of `{source}`; rename it there"
+                    ));
                 }
                 if name == "Exit" || name.contains('/') {
                     return refuse("a state cannot be called `Exit`, or have `/` in its name");
@@ -98,9 +101,12 @@ impl Draft {
 
     fn follow_parameter(&mut self, desc: &ControllerDesc, old: &str, new: &str) -> Done {
         // A condition would take these for the parameter.
-        let is_constant = new.parse::<f64>().is_ok_and(f64::is_finite) || new.parse::<bool>().is_ok();
+        let is_constant =
+            new.parse::<f64>().is_ok_and(f64::is_finite) || new.parse::<bool>().is_ok();
         let Some(spelt) = quoted(new).filter(|_| !is_constant) else {
-            return refuse(format!("a condition could not name `{new}`; choose a name with letters"));
+            return refuse(format!(
+                "a condition could not name `{new}`; choose a name with letters"
+            ));
         };
         for found in references(desc, Names::Parameter, old) {
             if found.names == Names::Parameter {
@@ -108,10 +114,12 @@ impl Draft {
                 continue;
             }
             let mut condition = found.text.to_owned();
-            for (_, span) in operands(found.text).into_iter().rev().filter(|(name, _)| *name == old) {
+            for (_, span) in operands(found.text).into_iter().rev().filter(|(name, _)| *name == old)
+            {
                 // A quoted name needs no space before the next word.
                 let is_glued = condition[span.end..].starts_with(char::is_alphabetic);
-                condition.replace_range(span, &format!("{spelt}{}", if is_glued { " " } else { "" }));
+                condition
+                    .replace_range(span, &format!("{spelt}{}", if is_glued { " " } else { "" }));
             }
             self.set(&found.at, &condition)?;
         }
@@ -188,7 +196,9 @@ impl Draft {
         }
         for (at, target) in astray {
             let Some(name) = new.name_for(&target, &at) else {
-                return refuse(format!("`{at}` could no longer say where it leads; choose another name"));
+                return refuse(format!(
+                    "`{at}` could no longer say where it leads; choose another name"
+                ));
             };
             self.set(&link_key(&at), &name)?;
         }

@@ -1,57 +1,172 @@
 //! What is open: its text, what that describes, and the last character that it gave.
 
-use std::path::Path;
+mod encoding;
+mod jobs;
+mod load;
+mod paths;
+mod save;
+mod task;
+mod watch;
+
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use sinew::animator::Location;
 use sinew::animator::desc::ControllerDesc;
-use sinew::{Character, LoadedModel, Problem};
+use sinew::animator::{Key, Location};
+use sinew::assets::controller::ModelCache;
+use sinew::assets::{Resolver, relative_path};
+use sinew::{Character, LoadedModel, Problem, Report};
 
-use crate::document::{Document, place};
+use self::encoding::Encoding;
+use self::jobs::{Finished, Stale};
+use self::load::{Contents, Opened};
+pub(crate) use self::paths::folder_of;
+pub use self::save::SaveError;
+pub(crate) use self::task::Task;
+use self::watch::Watch;
+use crate::Edit;
+use crate::document::{Document, Outcome, Refusal, place};
 
-/// One open controller.
-#[derive(Debug)]
+/// The built-in character's controller.
+const BUILTIN: &str = "mannequin.toml";
+
+/// Where a project's text comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Nowhere: the file is still being opened, or could not be.
+    Unopened,
+    /// The built-in character, which has no file until it is saved.
+    Builtin,
+    /// A model, for which it is a new controller that has not been saved.
+    New,
+    /// A controller's TOML file.
+    File,
+    /// One of Unity's assets, which is read-only.
+    Unity,
+    /// A cooked file, which is read-only.
+    Cooked,
+}
+
+impl Origin {
+    /// Whether it can be edited and saved.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Builtin | Self::New | Self::File)
+    }
+}
+
+/// One open controller. Files are read and bound on another thread, so call [`poll`](Self::poll)
+/// each frame, or [`wait`](Self::wait).
 pub struct Project {
+    origin: Origin,
+    path: Option<PathBuf>,
     document: Document,
+    encoding: Encoding,
+    /// The text as it was last read or saved, unless the file has gone since.
+    saved: Option<String>,
+    /// What another program wrote while there were unsaved edits.
+    theirs: Option<Contents>,
     desc: Arc<ControllerDesc>,
+    revision: u64,
+    /// The last description that was bound, with its bases merged in.
+    bound: Option<ControllerDesc>,
     character: Option<Character>,
+    generation: u64,
     problems: Vec<Problem>,
+    losses: Report,
+    choices: Vec<String>,
+    models: ModelCache,
+    /// Whether files have changed since the character was bound.
+    has_new_models: bool,
+    watch: Watch,
+    stale: Stale,
+    job: Option<Task<Finished>>,
 }
 
 impl Project {
-    /// The built-in character.
-    pub fn builtin() -> Self {
-        let character = sinew::builtin::character();
+    fn unopened(path: Option<&Path>) -> Self {
+        let watch = Watch::default();
+        path.into_iter().for_each(|path| watch.add(path.to_owned()));
         Self {
-            document: Document::new(String::from_utf8_lossy(sinew::builtin::FILES[1].1)),
-            desc: character.desc().clone().into(),
-            character: Some(character),
+            origin: Origin::Unopened,
+            path: path.map(Path::to_owned),
+            document: Document::new(""),
+            encoding: Encoding::default(),
+            saved: Some(String::new()),
+            theirs: None,
+            desc: Arc::default(),
+            revision: serial(),
+            bound: None,
+            character: None,
+            generation: serial(),
             problems: Vec::new(),
+            losses: Report::default(),
+            choices: Vec::new(),
+            models: ModelCache::default(),
+            has_new_models: false,
+            watch,
+            stale: Stale::default(),
+            job: None,
         }
     }
 
-    /// Starts to load anything that the command line reads. Faults become its [`problems`](Self::problems).
+    /// Starts to load the built-in character.
+    pub fn builtin() -> Self {
+        let text = sinew::builtin::files().read(BUILTIN).unwrap_or_default();
+        // Its schema line leads into Sinew's repository.
+        let text = text.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
+        let mut project = Self::unopened(None);
+        project.take_opened(Opened::new(Origin::Builtin, Path::new(BUILTIN), text));
+        project
+    }
+
+    /// Starts to load a controller, a cooked file or one of Unity's assets, or to make a controller
+    /// for a model. Faults become its [`problems`](Self::problems).
     pub fn open(path: impl AsRef<Path>) -> Self {
-        let loaded = sinew::load(&path);
-        Self {
-            document: Document::new(std::fs::read_to_string(path).unwrap_or_default()),
-            desc: loaded.as_ref().map(|loaded| loaded.desc().clone()).unwrap_or_default().into(),
-            problems: loaded.as_ref().map_or_else(|errors| errors, Character::warnings).to_vec(),
-            character: loaded.ok(),
-        }
+        Self::open_with_clips(path, Vec::new())
     }
 
-    /// Blocks until it is no longer [busy](Self::is_busy).
-    pub fn wait(&mut self) {}
+    /// The same, where a model's new controller may also play the clips of other files.
+    pub fn open_with_clips(path: impl AsRef<Path>, clip_files: Vec<PathBuf>) -> Self {
+        let path = path.as_ref().to_owned();
+        let mut project = Self::unopened(Some(&path));
+        project.start_opening(move |models| load::open(&path, &clip_files, models));
+        project
+    }
+
+    /// Starts to convert one of Unity's assets into `folder`, and to open the result. It replaces
+    /// no file.
+    pub fn import(asset: impl AsRef<Path>, folder: impl AsRef<Path>) -> Self {
+        let (asset, folder) = (asset.as_ref().to_owned(), folder.as_ref().to_owned());
+        let mut project = Self::unopened(None);
+        project.start_opening(move |models| load::import(&asset, &folder, models));
+        project
+    }
+
+    /// Where its text comes from.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Its file, or the one that a new controller will be saved as.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its file's name.
+    pub fn name(&self) -> String {
+        let name = self.path().and_then(Path::file_name);
+        name.map_or(BUILTIN.into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// If it is a package that holds several things to open, their paths in it.
+    pub fn choices(&self) -> &[String] {
+        &self.choices
+    }
 
     /// The text and its history.
     pub fn document(&self) -> &Document {
         &self.document
-    }
-
-    /// The controller's file, if it has one yet.
-    pub fn path(&self) -> Option<&Path> {
-        None
     }
 
     /// What the text says, or what it last said while it could be read. An override has its bases'
@@ -62,7 +177,7 @@ impl Project {
 
     /// Changes whenever the [`desc`](Self::desc) does. No two projects share a value.
     pub fn revision(&self) -> u64 {
-        0
+        self.revision
     }
 
     /// The last that was bound without errors.
@@ -73,22 +188,27 @@ impl Project {
     /// Changes whenever the [`character`](Self::character) does, which moving a node does not cause.
     /// No two projects share a value.
     pub fn generation(&self) -> u64 {
-        0
+        self.generation
     }
 
     /// The character's model for an empty `path`, or else a clip file by its path in the description.
     pub fn source(&self, path: &str) -> Option<LoadedModel> {
-        self.character().filter(|_| path.is_empty()).map(|character| character.model().clone())
+        let is_model = path.is_empty() || Some(path) == self.desc.model.as_deref();
+        match self.character() {
+            Some(character) if is_model => Some(character.model().clone()),
+            _ => {
+                let path = if is_model { self.desc.model.as_deref()? } else { path };
+                self.models.get(&path.replace('\\', "/")).map(LoadedModel::from)
+            }
+        }
     }
 
-    /// Why what is at `at` cannot be edited, if it cannot.
-    pub fn lock(&self, _at: &Location) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether a file is being read or bound.
-    pub fn is_busy(&self) -> bool {
-        false
+    /// How the text would name `file`.
+    pub fn path_to(&self, file: &Path) -> Result<String, Refusal> {
+        let unsaved =
+            || Refusal("the built-in character can only name its own files; save it first".into());
+        let folder = folder_of(self.path().ok_or_else(unsaved)?);
+        relative_path(file, folder).map_err(|error| Refusal(error.to_string()))
     }
 
     /// The errors and warnings of the newest text that has been checked.
@@ -100,4 +220,99 @@ impl Project {
     pub fn problems_at<'a>(&'a self, at: &'a Location) -> impl Iterator<Item = &'a Problem> {
         self.problems.iter().filter(|problem| place::is_within(&problem.location, at))
     }
+
+    /// Why what is at `at` cannot be edited, if it cannot.
+    pub fn lock(&self, at: &Location) -> Option<&'static str> {
+        let own = match (self.origin, self.document.desc()) {
+            (Origin::Unopened, _) => return Some("Nothing is open"),
+            (Origin::Unity, _) => {
+                return Some("Unity's assets are read-only until they are imported");
+            }
+            (Origin::Cooked, _) => return Some("A cooked file is read-only; open its source"),
+            (_, Err(_)) => {
+                return Some("The file cannot be read; mend it in a text editor, or undo");
+            }
+            (_, Ok(own)) => own.base.as_ref().map(|_| own)?,
+        };
+        let Some(Key::Name(table)) = at.0.first() else { return None };
+        match (&table[..], &at.0[1..]) {
+            ("write_defaults" | "parameters" | "curves" | "trees" | "layers", _) => {
+                Some("An override takes this from its base; open the base to edit it")
+            }
+            ("clips", [Key::Name(clip), ..]) if !own.clips.contains_key(clip) => {
+                Some("This clip is the base's; override it to edit it")
+            }
+            _ => None,
+        }
+    }
+
+    /// Makes an edit, which joins the open step of undo until [`seal`](Self::seal).
+    pub fn apply(&mut self, edit: &Edit) -> Result<Outcome, Refusal> {
+        // Giving a whole clip is how an override comes to have it.
+        let gives_clip =
+            matches!(edit, Edit::Set { at, .. } if place::kind(at) == Some(place::Kind::Clip));
+        let top = Location::default();
+        let places = if gives_clip { vec![&top] } else { edit.places() };
+        if let Some(lock) = places.into_iter().find_map(|at| self.lock(at)) {
+            return Err(Refusal(lock.into()));
+        }
+        let before = self.document.desc().ok().cloned();
+        let outcome = self.document.apply(edit)?;
+        if !before.zip(self.document.desc().ok()).is_some_and(|(old, new)| Arc::ptr_eq(&old, new)) {
+            self.text_changed();
+        }
+        Ok(outcome)
+    }
+
+    /// What leaves only the model, and a layer with no states.
+    pub fn emptying(&self) -> Edit {
+        let mut blank = load::blank("");
+        blank.model.clone_from(&self.desc.model);
+        blank.import.clone_from(&self.desc.import);
+        blank.root_motion.clone_from(&self.desc.root_motion);
+        Edit::change(&Location::default(), &*self.desc, &blank)
+    }
+
+    /// Ends the step that edits are joining.
+    pub fn seal(&mut self) {
+        self.document.seal();
+    }
+
+    /// Takes back a step, if there is one.
+    pub fn undo(&mut self) {
+        self.document.undo();
+        self.text_changed();
+    }
+
+    /// Makes again the last step that was taken back, if there is one.
+    pub fn redo(&mut self) {
+        self.document.redo();
+        self.text_changed();
+    }
+
+    fn text_changed(&mut self) {
+        self.stale.character = true;
+        self.describe();
+    }
+
+    fn describe(&mut self) {
+        let Ok(own) = self.document.desc() else { return };
+        let desc = match &self.bound {
+            Some(bound) if own.base.is_some() => {
+                let mut merged = bound.clone();
+                merged.clips.extend(own.clips.clone());
+                merged.avatars.extend(own.avatars.clone());
+                Arc::new(merged)
+            }
+            _ => own.clone(),
+        };
+        if !Arc::ptr_eq(&desc, &self.desc) {
+            (self.desc, self.revision) = (desc, serial());
+        }
+    }
+}
+
+fn serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,16 +1,16 @@
 //! Where each panel goes.
 
-use eframe::egui::{CentralPanel, Frame, Panel, Ui};
+use eframe::egui::{CentralPanel, Frame, Label, Panel, RichText, Ui, UiBuilder};
 use eframe::egui_wgpu::RenderState;
 
 use super::avatar::AvatarPanel;
 use super::clip::ClipPanel;
+use super::contents::ContentsPanel;
 use super::graph::GraphPanel;
-use super::inspector::Inspector;
 use super::parameters::ParametersPanel;
-use super::theme;
 use super::time_travel::TimeTravelPanel;
 use super::viewport::ViewportPanel;
+use super::{inspector, problems, theme};
 use crate::{Tab, Workspace};
 
 /// Made afresh for each project. Each panel draws its own title, if it has one, and scrolls itself.
@@ -21,7 +21,8 @@ pub(super) struct Panels {
     clip: ClipPanel,
     avatar: AvatarPanel,
     viewport: ViewportPanel,
-    inspector: Inspector,
+    contents: ContentsPanel,
+    shows_problems: bool,
     time_travel: TimeTravelPanel,
 }
 
@@ -43,18 +44,24 @@ impl Panels {
                 fill(ui, |ui| self.viewport.show(ui, workspace, gpu));
             });
             CentralPanel::no_frame().frame(padded).show(ui, |ui| {
-                fill(ui, |ui| self.inspector.show(ui, workspace));
+                fill(ui, |ui| inspector::show(ui, workspace));
             });
         });
 
-        let bottom = Panel::bottom("bottom").resizable(true).default_size(0.25 * window.y);
+        let bottom = Panel::bottom("bottom").resizable(true).default_size(0.27 * window.y);
         bottom.size_range(90.0..=0.6 * window.y.max(150.0)).frame(padded).show(ui, |ui| {
-            fill(ui, |ui| self.time_travel.show(ui, workspace));
+            fill(ui, |ui| self.bottom(ui, workspace));
         });
 
         let left = Panel::left("left").default_size((0.16 * window.x).max(210.0));
-        left.size_range(180.0..=420.0).frame(padded).show(ui, |ui| {
-            fill(ui, |ui| self.parameters.show(ui, workspace));
+        left.size_range(190.0..=420.0).frame(bare).show(ui, |ui| {
+            let contents = Panel::top("contents").resizable(true).default_size(0.24 * window.y);
+            contents.min_size(60.0).frame(padded).show(ui, |ui| {
+                fill(ui, |ui| self.contents.show(ui, workspace));
+            });
+            CentralPanel::no_frame().frame(padded).show(ui, |ui| {
+                fill(ui, |ui| self.parameters.show(ui, workspace));
+            });
         });
 
         Panel::top("tabs").frame(bare.inner_margin(4)).show(ui, |ui| {
@@ -74,12 +81,30 @@ impl Panels {
             });
         });
     }
+
+    fn bottom(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.horizontal(|ui| {
+            let (title, color) = problems::title(&workspace.project);
+            ui.selectable_value(&mut self.shows_problems, false, "Time travel");
+            ui.selectable_value(&mut self.shows_problems, true, RichText::new(title).color(color));
+            if let Some(trouble) = problems::trouble(&workspace.project) {
+                ui.add(Label::new(RichText::new(trouble).color(theme::ERROR)).truncate());
+            }
+        });
+        if self.shows_problems
+            || workspace.run.is_none() && !workspace.project.problems().is_empty()
+        {
+            problems::show(ui, workspace);
+        } else {
+            self.time_travel.show(ui, workspace);
+        }
+    }
 }
 
 /// Gives `contents` all the room that there is and no more, so that they never resize their panel.
 fn fill(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let room = ui.available_rect_before_wrap();
-    let mut inner = ui.new_child(eframe::egui::UiBuilder::new().max_rect(room));
+    let mut inner = ui.new_child(UiBuilder::new().max_rect(room));
     inner.shrink_clip_rect(room.expand(2.0));
     contents(&mut inner);
     ui.advance_cursor_after_rect(room);

@@ -71,6 +71,9 @@ pub(crate) fn severity(severity: Severity) -> Color32 {
 
 pub(crate) fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // So that a field is finished before a press elsewhere selects something else.
+    context
+        .options_mut(|own| own.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.style_mut_of(egui::Theme::Dark, |style| {
         let sizes = [
             (TextStyle::Small, 11.0),

@@ -16,11 +16,18 @@ pub(crate) fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
     ui.add(button).accessible_name(name).on_hover_text(name)
 }
 
+/// A button that leads to another view.
+pub(crate) fn link_button(title: &str) -> egui::Button<'static> {
+    egui::Button::new(RichText::new(title).color(theme::ACCENT))
+}
+
 /// A line of text called `name`, which fills the width. Gives the new text when the user has
 /// finished changing it; Escape abandons the change.
 pub(crate) fn text_field(ui: &mut Ui, name: &str, text: &str, hint: &str) -> Option<String> {
     let id = ui.make_persistent_id(name);
-    let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
+    let is_typing = ui.memory(|memory| memory.had_focus_last_frame(id));
+    let draft = ui.data(|data| data.get_temp::<String>(id)).filter(|_| is_typing);
+    let mut draft = draft.unwrap_or_else(|| text.to_owned());
     let field = TextEdit::singleline(&mut draft).id(id).hint_text(hint.to_owned());
     let response = ui.add(field.desired_width(ui.available_width())).accessible_name(name);
     if response.has_focus() {

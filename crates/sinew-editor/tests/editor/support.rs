@@ -24,7 +24,7 @@ pub(crate) fn window(project: Project) -> Window {
 /// Handles the queued input, waits for any loading that it causes, and shows the result.
 pub(crate) fn settle(window: &mut Window) {
     window.run_steps(2);
-    window.state_mut().workspace.project.wait();
+    window.state_mut().wait();
     window.run_steps(2);
     window.check_accessibility();
 }

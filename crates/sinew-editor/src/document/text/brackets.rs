@@ -76,7 +76,8 @@ impl<'a> Brackets<'a> {
             && !self.text(&(lines.start..span.start)).contains('{')
             && line.chars().chain(member.chars()).count() + 2 > spell::WIDTH;
         is_overfull.then(|| {
-            let mut items: Vec<_> = self.members.iter().map(|item| self.text(item).into()).collect();
+            let mut items: Vec<_> =
+                self.members.iter().map(|item| self.text(item).into()).collect();
             items.insert(index, member.to_owned());
             spell::tall_list(items, self.layout.indent(span.start))
         })
@@ -115,7 +116,11 @@ impl<'a> Brackets<'a> {
             content
         });
         let mut contents: Vec<String> = contents.collect();
-        if from < to { contents.rotate_left(1) } else { contents.rotate_right(1) }
+        if from < to {
+            contents.rotate_left(1)
+        } else {
+            contents.rotate_right(1)
+        }
         slots.into_iter().zip(contents).collect()
     }
 }

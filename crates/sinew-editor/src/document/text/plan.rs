@@ -140,7 +140,9 @@ impl Layout {
             [Piece::Section(section)] if is_alone => {
                 Some(vec![(self.extent(section), spell::section(&table, &Table::new()))])
             }
-            [ref only] | [_, .., ref only @ Piece::Pair { braces: Some(_), .. }] => Some(remove(only)),
+            [ref only] | [_, .., ref only @ Piece::Pair { braces: Some(_), .. }] => {
+                Some(remove(only))
+            }
             [_, ref rest @ ..] => Some(rest.iter().flat_map(remove).collect()),
             [] => None,
         }
@@ -153,8 +155,11 @@ impl Layout {
             return Some(Brackets::new(self, node).reorder(from, to));
         }
         let passed = self.sections_of(&list.at(to).0);
-        let offset =
-            if to < from { self.extent(passed.first()?).start } else { self.extent(passed.last()?).end };
+        let offset = if to < from {
+            self.extent(passed.first()?).start
+        } else {
+            self.extent(passed.last()?).end
+        };
         Some(self.carry(&self.sections_of(&at.0), offset, |section| {
             self.text[self.extent(section)].to_owned()
         }))

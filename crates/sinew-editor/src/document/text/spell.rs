@@ -33,7 +33,8 @@ pub(super) fn inline(value: &Value) -> String {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
         }
         Value::Table(table) if !table.is_empty() => {
-            let pairs = table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value)));
+            let pairs =
+                table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value)));
             format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
@@ -75,12 +76,13 @@ pub(super) fn suits_header(at: &Location) -> bool {
 /// A blank line, a header and its pairs; then a section for each state and machine within.
 pub(super) fn section(at: &Location, table: &Table) -> String {
     let path = keys(&at.0);
-    let header = if place::index(at).is_some() { format!("[[{path}]]") } else { format!("[{path}]") };
+    let header =
+        if place::index(at).is_some() { format!("[[{path}]]") } else { format!("[{path}]") };
     let (mut own, mut inner) = (format!("\n{header}\n"), String::new());
     for (name, value) in table {
-        let members = value.as_table().filter(|members| {
-            !members.is_empty() && members.values().all(Value::is_table)
-        });
+        let members = value
+            .as_table()
+            .filter(|members| !members.is_empty() && members.values().all(Value::is_table));
         match members.filter(|_| suits_header(&at.at(name).at(""))) {
             Some(members) => inner.extend(members.iter().filter_map(|(member, value)| {
                 Some(section(&at.at(name).at(member), value.as_table()?))

@@ -6,6 +6,7 @@ mod mask;
 mod weights;
 
 use eframe::egui::{Frame, Ui};
+use sinew::animator::Location;
 use sinew::humanoid::Avatar;
 use sinew::{LoadedModel, Pose};
 
@@ -15,6 +16,7 @@ use super::sources::Sources;
 use super::viewport::{Marks, Preview, Shot};
 use super::widgets;
 use crate::Workspace;
+use crate::document::place;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
@@ -26,6 +28,8 @@ enum Page {
 #[derive(Default)]
 pub(crate) struct AvatarPanel {
     page: Page,
+    /// The selection that it last followed.
+    followed: Option<Location>,
     bone_map: BoneMapPage,
     mask: MaskPage,
 }
@@ -35,6 +39,12 @@ impl AvatarPanel {
         let Some(sources) = Sources::of(&workspace.project) else {
             return widgets::placeholder(ui, "The avatar shows once the controller has loaded");
         };
+        let current = workspace.selection.current();
+        if self.followed.as_ref() != current && current.is_some_and(|at| place::name(at) == "mask")
+        {
+            self.page = Page::Mask;
+        }
+        self.followed = current.cloned();
         Frame::new().inner_margin(10).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.page, Page::BoneMap, "Bone map");
