@@ -246,6 +246,6 @@ fn joint_field(ui: &mut Ui, map: &Map, bone: Bone, width: f32) -> Option<Edit> {
         options,
     );
     let is_undone = map.correction(bone).is_some()
-        && widgets::icon_button(ui, "⟲", &format!("Detect the {name} again")).clicked();
+        && widgets::icon_button(ui, "↺", &format!("Detect the {name} again")).clicked();
     (picked.is_some() || is_undone).then(|| map.correct(bone, picked))
 }

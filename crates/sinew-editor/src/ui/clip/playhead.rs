@@ -55,13 +55,13 @@ impl Playhead {
 
     pub(super) fn buttons(&mut self, ui: &mut Ui) {
         let frame = (self.time * self.rate).round();
-        if widgets::icon_button(ui, "⏪", "Previous frame of the clip").clicked() {
+        if widgets::icon_button(ui, "◂", "Previous frame of the clip").clicked() {
             self.seek((frame - 1.0) / self.rate);
         }
         let (symbol, name) =
-            if self.is_playing { ("⏸", "Pause the clip") } else { ("▶", "Play the clip") };
+            if self.is_playing { ("■", "Pause the clip") } else { ("▶", "Play the clip") };
         self.is_playing ^= widgets::icon_button(ui, symbol, name).clicked();
-        if widgets::icon_button(ui, "⏩", "Next frame of the clip").clicked() {
+        if widgets::icon_button(ui, "▸", "Next frame of the clip").clicked() {
             self.seek((frame + 1.0) / self.rate);
         }
         let digits = format!("{:.0}", self.duration * self.rate).len();

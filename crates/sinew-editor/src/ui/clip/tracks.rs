@@ -42,7 +42,7 @@ impl Tracks {
         let lines = placed.iter().map(|note| note.line + 1).max().unwrap_or(1);
         let (gutter, lane) = axis::row(ui, lines as f32 * LINE + 4.0);
         axis::title(ui, gutter, list.title());
-        let plus = Rect::from_min_size(gutter.right_top() + vec2(-27.0, 3.0), vec2(22.0, 20.0));
+        let plus = Rect::from_min_size(gutter.right_top() + vec2(-27.0, 1.0), vec2(22.0, 20.0));
         let mut corner = ui.new_child(UiBuilder::new().max_rect(plus));
         let is_asked =
             widgets::icon_button(&mut corner, "+", &format!("Add {}", list.noun())).clicked();

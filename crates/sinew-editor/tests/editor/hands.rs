@@ -1,0 +1,93 @@
+//! What a user does in the viewport and in the tabs that borrow it.
+
+use eframe::egui::{Key, Modifiers, Pos2, Rect};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use crate::support::{Window, settle};
+
+pub(crate) fn click(window: &mut Window, label: &str) {
+    window.get_by_label(label).click();
+    settle(window);
+}
+
+pub(crate) fn click_at(window: &mut Window, place: Pos2) {
+    window.hover_at(place);
+    window.drag_at(place);
+    window.drop_at(place);
+    settle(window);
+}
+
+/// Presses at `from` and moves to `to`, without letting go.
+pub(crate) fn hold(window: &mut Window, from: Pos2, to: Pos2) {
+    window.hover_at(from);
+    window.drag_at(from);
+    window.hover_at(from.lerp(to, 0.5));
+    window.hover_at(to);
+    window.run_steps(3);
+}
+
+pub(crate) fn drag(window: &mut Window, from: Pos2, to: Pos2) {
+    hold(window, from, to);
+    window.drop_at(to);
+    settle(window);
+}
+
+pub(crate) fn rect(window: &Window, label: &str) -> Rect {
+    window.get_by_label(label).rect()
+}
+
+/// Replaces the text of a field.
+pub(crate) fn fill_in(window: &mut Window, label: &str, text: &str) {
+    click(window, label);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    enter(window, text);
+}
+
+/// Chooses from a list by searching it.
+pub(crate) fn pick(window: &mut Window, list: &str, search: &str) {
+    click(window, list);
+    enter(window, search);
+}
+
+fn enter(window: &mut Window, text: &str) {
+    window.event(eframe::egui::Event::Text(text.into()));
+    window.key_press(Key::Enter);
+    settle(window);
+}
+
+/// What the viewport says that it shows.
+pub(crate) fn caption(window: &Window) -> String {
+    let label = window.get_by_label_contains("Viewport: ").accesskit_node().label().unwrap();
+    label["Viewport: ".len()..].to_owned()
+}
+
+pub(crate) fn viewport(window: &Window) -> Rect {
+    window.get_by_label_contains("Viewport: ").rect()
+}
+
+/// Shows frames until a panel's work in the background has led to `is_done`.
+pub(crate) fn until(window: &mut Window, mut is_done: impl FnMut(&mut Window) -> bool) {
+    for _ in 0..400 {
+        if is_done(window) {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        window.step();
+    }
+    panic!("it never came about; the viewport shows {}", caption(window));
+}
+
+/// The middle of each joint's dot in the viewport, in the rig's order.
+pub(crate) fn joint_dots(window: &Window) -> Vec<Pos2> {
+    let view = viewport(window);
+    let shapes = window
+        .output()
+        .shapes
+        .iter()
+        .filter(|shape| view.expand(1.0).contains_rect(shape.clip_rect));
+    let dots = shapes.filter_map(|clipped| match &clipped.shape {
+        eframe::egui::Shape::Circle(circle) if circle.radius < 3.0 => Some(circle.center),
+        _ => None,
+    });
+    dots.collect()
+}
