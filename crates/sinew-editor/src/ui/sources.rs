@@ -15,10 +15,12 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    /// Once the model has been read, even if the controller has errors.
     pub(crate) fn of(project: &Project) -> Option<Self> {
-        let (desc, character) = (project.desc(), project.character()?);
-        let own = desc.model.clone().or(character.desc().model.clone()).unwrap_or("model".into());
-        let mut files = IndexMap::from([(own, character.model().clone())]);
+        let (desc, bound) =
+            (project.desc(), project.character().and_then(|own| own.desc().model.clone()));
+        let own = desc.model.clone().or(bound).unwrap_or("model".into());
+        let mut files = IndexMap::from([(own, project.source("")?)]);
         let clips = desc.clips.values().filter_map(|clip| clip.from.as_deref());
         let likes = desc.avatars.values().filter_map(|avatar| avatar.like.as_deref());
         for (path, _) in clips.chain(likes).flat_map(splits) {

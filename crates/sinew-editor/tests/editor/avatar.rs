@@ -7,7 +7,7 @@ use sinew::{Character, Rig};
 use tempfile::TempDir;
 
 use crate::hands::{caption, click, click_at, joint_dots, pick, until};
-use crate::support::{Window, open, text};
+use crate::support::{Window, open, settle, text};
 
 const HERO: &str = r##"format = 1
 model = "brute.glb"
@@ -99,4 +99,15 @@ fn a_clip_has_a_mask_of_its_own() {
     let untouched: Vec<_> = hero.clip("walk").unwrap().untouched_joints().collect();
     let is_untouched = |bone| untouched.contains(&avatar.joint(bone).unwrap());
     assert!(is_untouched(Bone::LeftFoot) && !is_untouched(Bone::RightFoot));
+}
+
+#[test]
+fn a_map_that_keeps_the_controller_from_loading_can_be_mended() {
+    let broken = format!("{HERO}\n[avatars.'brute.glb'.bones]\nleftHand = ''\n");
+    let (mut window, _folder) = bone_map(&broken);
+    assert!(window.state().workspace.project.character().is_none());
+    window.get_by_label_contains("no left hand was found");
+    window.get_by_label("Detect the left hand again").click_accesskit();
+    settle(&mut window);
+    assert!(character(&window).avatar().is_some());
 }

@@ -211,7 +211,7 @@ fn every_tab_copes_with_no_model_and_with_nothing_that_runs() {
     click(&mut bare, "Avatar");
     until(&mut bare, |window| window.query_by_label_contains("Not a humanoid").is_some());
     click(&mut bare, "Masks");
-    assert_eq!(caption(&bare), "Mask of layer Base");
+    assert_eq!(caption(&bare), "Mask of layer Base  ·  no mesh, bones or sprites to draw");
 
     let mut missing = window(Project::open(folder().path().join("absent.toml")));
     for tab in ["Clip", "Avatar"] {

@@ -8,6 +8,7 @@ mod goals;
 mod matching;
 mod mirroring;
 mod outfits;
+mod queries;
 mod retargeting;
 mod stage;
 mod travel;

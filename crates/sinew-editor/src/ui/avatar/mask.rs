@@ -10,8 +10,8 @@ use super::doll::{Doll, spelled};
 use super::weights::Weights;
 use crate::document::place::{self, Kind};
 use crate::ui::picker::picker;
-use crate::ui::theme;
 use crate::ui::viewport::{Marks, Shot};
+use crate::ui::{theme, widgets};
 use crate::{Edit, Workspace};
 
 #[derive(Default)]
@@ -79,6 +79,9 @@ impl MaskPage {
     ) -> Option<Shot> {
         let (desc, at) = (workspace.project.desc().clone(), owner(workspace));
         let ((name, mask), at) = (described(&desc, &at)?, at.at("mask"));
+        if workspace.project.character().is_none() {
+            widgets::placeholder(ui, "Masks show once the controller has no errors");
+        }
         let (character, lock) =
             (workspace.project.character()?.clone(), workspace.project.lock(&at));
         let weights = Weights::new(&character, mask);

@@ -4,6 +4,7 @@ use eframe::egui::{Align2, Color32, FontId, Rangef, Sense, Stroke, Ui, lerp, pos
 use sinew::{Pose, Vec3};
 
 use super::axis::{self, Axis};
+use super::notes::rounded;
 use super::playhead::Playhead;
 use super::reel::Reel;
 use crate::ui::theme;
@@ -109,7 +110,7 @@ impl Plot {
             painter.circle_filled(pos2(axis.x(playhead.time), y(now)), 3.0, *color);
             let (at, text) = (
                 gutter.left_top() + vec2(0.0, 24.0 + 15.0 * index as f32),
-                format!("{name:1}{now:9.3}"),
+                format!("{name:1}{:9.3}", rounded(now)),
             );
             ui.painter().text(at, Align2::LEFT_TOP, text, font.clone(), *color);
         }

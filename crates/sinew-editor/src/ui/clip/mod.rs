@@ -74,6 +74,9 @@ impl ClipPanel {
         let span = source.map_or([0.0, bound], |source| source.span(&old));
         self.playhead.duration = span[1] - span[0];
         self.playhead.rate = source.map_or(30.0, |source| source.rate);
+        let sprites = shown.and_then(|reel| reel.animation.sprite_tracks().next());
+        self.playhead.starts =
+            sprites.iter().flat_map(|(_, track)| track.keys()).map(|key| key.0).collect();
         self.playhead.advance(ui, shown.map(|reel| &reel.animation));
         if let Some((reel, joint)) = shown.zip(preview.picked) {
             self.joint =
@@ -143,16 +146,17 @@ impl ClipPanel {
         sources: &Sources,
         clip: &ClipDesc,
     ) -> Option<Result<Reel, String>> {
-        let character = project.character()?;
         let target = match self.understudy.name() {
             Some(_) if clip.from.as_deref().is_some_and(|from| sources.clip(from).is_none()) => {
                 return Some(Err("its source is not at hand, as in a cooked file".into()));
             }
             Some(_) => self.understudy.model(ctx)?,
-            None => match Reel::new(character.model(), character, &self.name) {
-                Some(reel) => return Some(Ok(reel)),
-                None => Ok(character.model().clone()),
-            },
+            None => {
+                match project.character().and_then(|own| Reel::new(own.model(), own, &self.name)) {
+                    Some(reel) => return Some(Ok(reel)),
+                    None => Ok(sources.own().1.clone()),
+                }
+            }
         };
         let bound =
             |target| bind(&mut self.apart, ctx, (project, sources), (&self.name, clip), &target);
@@ -251,7 +255,7 @@ impl ClipPanel {
         });
         if axis.seconds.contains(self.playhead.time) {
             let (painter, x) = (ui.painter_at(room), axis.x(self.playhead.time));
-            for down in stretches {
+            for down in stretches.into_iter().filter(|down| down.span() > 1.0) {
                 painter.vline(x, down, Stroke::new(1.5, theme::ACTIVE));
             }
         }

@@ -5,7 +5,7 @@ use sinew::RootMotion;
 use sinew::animator::Animation;
 
 use super::axis::Axis;
-use crate::ui::widgets;
+use crate::ui::time_travel::transport::Action;
 
 #[derive(Default)]
 pub(super) struct Playhead {
@@ -14,6 +14,8 @@ pub(super) struct Playhead {
     pub duration: f32,
     /// Frames a second.
     pub rate: f32,
+    /// When each frame starts, in a clip of sprites. Theirs need not be of one length.
+    pub starts: Vec<f32>,
     /// Where the earlier loops have taken the character.
     pub before: RootMotion,
     is_playing: bool,
@@ -25,10 +27,24 @@ impl Playhead {
         (self.time, self.is_playing) = (time.min(self.duration).max(0.0), false);
     }
 
-    /// The nearest frame, unless Shift is held.
+    /// The start of a frame, unless Shift is held.
     pub(super) fn snapped(&self, ui: &Ui, time: f32) -> f32 {
         let is_free = ui.input(|input| input.modifiers.shift) || time >= self.duration;
-        if is_free { time } else { (time * self.rate).round() / self.rate }
+        if is_free { time } else { self.start_of(self.frame_at(time)) }
+    }
+
+    fn frame_at(&self, time: f32) -> usize {
+        match self.starts.is_empty() {
+            true => (time * self.rate).round() as usize,
+            false => self.starts.partition_point(|&start| start <= time + 1e-3).saturating_sub(1),
+        }
+    }
+
+    fn start_of(&self, frame: usize) -> f32 {
+        self.starts
+            .get(frame)
+            .or(self.starts.last())
+            .map_or(frame as f32 / self.rate, |start| *start)
     }
 
     /// Goes to the pointer, if that is pressed on `response`.
@@ -53,18 +69,28 @@ impl Playhead {
         }
     }
 
+    /// The transport's buttons, which take its keys while they show.
     pub(super) fn buttons(&mut self, ui: &mut Ui) {
-        let frame = (self.time * self.rate).round();
-        if widgets::icon_button(ui, "◂", "Previous frame of the clip").clicked() {
-            self.seek((frame - 1.0) / self.rate);
+        let frame = self.frame_at(self.time);
+        let toggle = match self.is_playing {
+            true => (Action::Pause, "Pause the clip"),
+            false => (Action::Play, "Play the clip"),
+        };
+        for (action, name) in [
+            (Action::Back, "Previous frame of the clip"),
+            toggle,
+            (Action::Forward, "Next frame of the clip"),
+        ] {
+            if action.button(ui, name) | action.is_pressed(ui) {
+                match action {
+                    Action::Back => self.seek(self.start_of(frame.saturating_sub(1))),
+                    Action::Forward => self.seek(self.start_of(frame + 1)),
+                    _ => self.is_playing = action == Action::Play,
+                }
+            }
         }
-        let (symbol, name) =
-            if self.is_playing { ("■", "Pause the clip") } else { ("▶", "Play the clip") };
-        self.is_playing ^= widgets::icon_button(ui, symbol, name).clicked();
-        if widgets::icon_button(ui, "▸", "Next frame of the clip").clicked() {
-            self.seek((frame + 1.0) / self.rate);
-        }
-        let digits = format!("{:.0}", self.duration * self.rate).len();
+        ui.add_space(6.0);
+        let digits = self.frame_at(self.duration).to_string().len();
         ui.label(RichText::new(format!("{:.2} s  frame {frame:<digits$}", self.time)).monospace());
     }
 }

@@ -1,8 +1,8 @@
 //! The rows of events, windows and markers, and the fields of the one that is chosen.
 
 use eframe::egui::{
-    Align2, Color32, CursorIcon, DragValue, FontId, Key, Painter, Rangef, Rect, Response, Sense,
-    Shape, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2,
+    Align2, Color32, CursorIcon, DragValue, FontId, Key, Modifiers, Painter, Rangef, Rect,
+    Response, Sense, Shape, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2,
 };
 use sinew::animator::desc::{ClipDesc, Value};
 
@@ -194,8 +194,10 @@ impl Tracks {
                     event.value = (!value.is_empty()).then_some(Value::Text(value));
                 }
             }
-            if ui.button("Delete").accessible_name(format!("Delete the {}", list.noun())).clicked()
-            {
+            let is_pressed = !ui.ctx().egui_wants_keyboard_input()
+                && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete));
+            let delete = ui.button("Delete").accessible_name(format!("Delete the {}", list.noun()));
+            if delete.clicked() || is_pressed {
                 list.remove(clip, index);
                 self.chosen = None;
             }

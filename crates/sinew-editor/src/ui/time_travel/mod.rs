@@ -2,7 +2,7 @@
 
 mod save;
 mod tracks;
-mod transport;
+pub(super) mod transport;
 
 use eframe::egui::{
     Align2, ComboBox, FontId, Label, PointerButton, Rangef, Rect, Response, RichText, Role,
@@ -57,7 +57,8 @@ impl TimeTravelPanel {
             spans.response.accessible_name("Time in view").on_hover_text("Time in view");
         };
         Sides::new().shrink_left().show(ui, |ui| transport::show(ui, run), tools);
-        if self.saving.is_none() {
+        // The clip timeline has a transport of its own.
+        if self.saving.is_none() && selection.tab != crate::Tab::Clip {
             transport::handle_keys(ui, run);
         }
         if std::mem::replace(&mut self.shown, run.tick()) != run.tick() || span != self.span {

@@ -10,7 +10,7 @@ use crate::ui::theme;
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Action {
+pub(crate) enum Action {
     First,
     Back,
     Play,
@@ -50,6 +50,22 @@ impl Action {
         }
     }
 
+    /// Its button, called `name`. Returns whether that was clicked.
+    pub(crate) fn button(self, ui: &mut Ui, name: &str) -> bool {
+        let (_, key, marks) = self.describe();
+        let button = ui.add(Button::new("").min_size(vec2(28.0, 20.0)));
+        ui.painter().extend(marks.iter().map(|mark| mark.shape(button.rect.center())));
+        ui.add_space(-4.0);
+        let hint = format!("{name} ({})", key.symbol_or_name());
+        button.accessible_name(name).on_hover_text(hint).clicked()
+    }
+
+    /// Takes a press of its key, unless a widget has the keyboard.
+    pub(crate) fn is_pressed(self, ui: &Ui) -> bool {
+        !ui.ctx().egui_wants_keyboard_input()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, self.describe().1))
+    }
+
     fn all(run: &Run) -> [Self; 5] {
         [Self::First, Self::Back, Self::toggle(run), Self::Forward, Self::Last]
     }
@@ -68,14 +84,9 @@ impl Action {
 
 pub(super) fn show(ui: &mut Ui, run: &mut Run) {
     for action in Action::all(run) {
-        let (name, key, marks) = action.describe();
-        let button = ui.add(Button::new("").min_size(vec2(28.0, 20.0)));
-        ui.painter().extend(marks.iter().map(|mark| mark.shape(button.rect.center())));
-        let hint = format!("{name} ({})", key.symbol_or_name());
-        if button.accessible_name(name).on_hover_text(hint).clicked() {
+        if action.button(ui, action.describe().0) {
             action.apply(run);
         }
-        ui.add_space(-4.0);
     }
     ui.add_space(6.0);
     let mut speed = run.speed();
@@ -98,13 +109,9 @@ pub(super) fn show(ui: &mut Ui, run: &mut Run) {
     ui.add(Label::new(text).truncate());
 }
 
-/// Unless a widget has the keyboard.
 pub(super) fn handle_keys(ui: &Ui, run: &mut Run) {
-    if ui.ctx().egui_wants_keyboard_input() {
-        return;
-    }
     for action in Action::all(run) {
-        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, action.describe().1)) {
+        if action.is_pressed(ui) {
             action.apply(run);
         }
     }

@@ -6,7 +6,7 @@ use sinew::{Affine, Model, Sprite, Vec3};
 use super::shot::Shot;
 
 /// How far a body may stray from where it was measured before the camera goes after it, in sizes.
-const SLACK: f32 = 0.15;
+const SLACK: f32 = 0.1;
 
 pub(super) struct Figure {
     /// The longest side of the box around it.
@@ -58,6 +58,11 @@ impl Figure {
             is_bone,
             body,
         }
+    }
+
+    /// Whether all its bones are at its origin, as when a controller has no model.
+    pub(super) fn is_a_point(&self) -> bool {
+        self.body.is_empty()
     }
 
     /// The mean of its bones, in its own space.

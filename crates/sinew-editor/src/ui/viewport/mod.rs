@@ -98,6 +98,9 @@ impl ViewportPanel {
             painter.image(picture, rect, whole, Color32::WHITE);
         }
         let mut caption = shot.caption.clone();
+        if figure.is_a_point() && !(shot.has_mesh() || shot.is_flat()) {
+            caption += "  ·  no mesh, bones or sprites to draw";
+        }
         if shot.is_flat() {
             let names: Vec<&str> = shot.sprites.iter().map(Sprite::name).collect();
             caption = format!("{caption}  ·  {}", names.join(", "));
