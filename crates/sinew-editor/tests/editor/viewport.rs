@@ -11,7 +11,7 @@ use sinew_editor::run::Input;
 use sinew_editor::{Editor, Project, Run};
 
 use crate::hands::{caption, click, drag, joint_dots, pick, rect, until, viewport};
-use crate::support::{Window, corpus, folder, open, settle, text, window};
+use crate::support::{Window, corpus, open, settle, text, window};
 
 const IDLE: &str =
     "format = 1\nmodel = 'mannequin.glb'\n[[layers]]\nname = 'Base'\nstates.Idle.play = 'Idle'\n";
@@ -110,8 +110,9 @@ fn a_mask_colours_what_it_lets_through() {
 fn sprites_are_drawn_and_named() {
     let sprout = concat!(env!("CARGO_MANIFEST_DIR"), "/../sinew/examples/sprout/sprout.toml");
     let mut window = with_gpu(Project::open(sprout));
-    let green = find(&mut window, |color| color.g() > 130 && color.b() < color.g() / 3 * 2);
-    assert!((green.center().x - 0.5).abs() < 0.1 && green.height() > 0.1, "{green:?}");
+    let leaves_and_face = |color: Color32| color.g() > 130 && color.b() < color.g() - 20;
+    let found = find(&mut window, leaves_and_face);
+    assert!((found.center().x - 0.5).abs() < 0.1 && found.height() > 0.25, "{found:?}");
     let shown = run(&mut window).step().sprite("Body").unwrap().name().to_owned();
     assert!(caption(&window).ends_with(&shown));
 }
@@ -213,7 +214,7 @@ fn every_tab_copes_with_no_model_and_with_nothing_that_runs() {
     click(&mut bare, "Masks");
     assert_eq!(caption(&bare), "Mask of layer Base  ·  no mesh, bones or sprites to draw");
 
-    let mut missing = window(Project::open(folder().path().join("absent.toml")));
+    let (mut missing, _folder) = open(&IDLE.replace("mannequin", "absent"));
     for tab in ["Clip", "Avatar"] {
         click(&mut missing, tab);
         missing.get_by_label("Nothing can run yet");

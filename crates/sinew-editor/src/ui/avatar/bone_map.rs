@@ -3,7 +3,7 @@
 use eframe::egui::{Button, Color32, RichText, ScrollArea, Ui, vec2};
 use sinew::Rig;
 use sinew::animator::Location;
-use sinew::animator::desc::IndexMap;
+use sinew::animator::desc::{AvatarDesc, IndexMap};
 use sinew::humanoid::{Avatar, BodyPart, Bone, Error};
 
 use super::doll::{Doll, spelled};
@@ -28,14 +28,14 @@ pub(super) struct BoneMapPage {
 struct Map<'a> {
     rig: &'a Rig,
     avatar: Option<&'a Avatar>,
-    /// The corrections, and where they are.
-    given: IndexMap<String, String>,
-    at: Location,
+    /// The corrections to every file, and the key of this one's.
+    all: &'a IndexMap<String, AvatarDesc>,
+    file: String,
 }
 
 impl Map<'_> {
     fn correction(&self, bone: Bone) -> Option<(&String, &String)> {
-        self.given.iter().find(|(name, _)| name.parse() == Ok(bone))
+        self.all.get(&self.file)?.bones.iter().find(|(name, _)| name.parse() == Ok(bone))
     }
 
     fn joint(&self, bone: Bone) -> Option<usize> {
@@ -58,15 +58,17 @@ impl Map<'_> {
     /// Gives `bone` that joint, and takes it from any other that was given it. `None` undoes the
     /// correction.
     fn correct(&self, bone: Bone, joint: Option<String>) -> Edit {
-        let mut given = self.given.clone();
+        let mut all = self.all.clone();
+        let given = &mut all.entry(self.file.clone()).or_default().bones;
         let key = self.correction(bone).map_or(bone.name(), |(key, _)| key);
         given.retain(|other, own| other == key || own.is_empty() || Some(&*own) != joint.as_ref());
         match joint {
             Some(joint) => given.insert(key.to_owned(), joint),
             None => given.shift_remove(key),
         };
-        let [old, new] = [&self.given, &given].map(|bones| Some(bones).filter(|b| !b.is_empty()));
-        Edit::change(&self.at, &old, &new)
+        all.retain(|file, avatar| *file != self.file || *avatar != AvatarDesc::default());
+        let [old, new] = [self.all, &all].map(|all| Some(all).filter(|all| !all.is_empty()));
+        Edit::change(&Location::of("avatars"), &old, &new)
     }
 }
 
@@ -91,10 +93,9 @@ impl BoneMapPage {
     ) -> Option<Shot> {
         let (project, files) = (&workspace.project, sources.clone());
         let (desc, key) = (project.desc().clone(), [project.revision(), project.generation()]);
-        let given =
-            desc.avatars.get(&self.file).map(|avatar| avatar.bones.clone()).unwrap_or_default();
+        let whole = desc.clone();
         self.found.want(ui.ctx(), (self.file.clone(), key), move |(file, _)| {
-            files.binder(files.own().1).avatar(&desc, &file)
+            files.binder(files.own().1).avatar(&whole, &file)
         });
         let latest = self.found.latest().filter(|((file, _), _)| *file == self.file);
         let (_, model) = sources.iter().find(|(path, _)| *path == self.file)?;
@@ -104,9 +105,9 @@ impl BoneMapPage {
             widgets::placeholder(ui, "Finding the bones…");
             return None;
         };
-        let at = Location::of("avatars").at(&self.file).at("bones");
-        let map = Map { rig: &model.rig, avatar: found.as_ref().ok(), given, at };
-        let lock = project.lock(&map.at);
+        let (avatar, file) = (found.as_ref().ok(), self.file.clone());
+        let lock = project.lock(&Location::of("avatars").at(&file));
+        let map = Map { rig: &model.rig, avatar, all: &desc.avatars, file };
         self.status(ui, &found, lock);
 
         let mut edit = None;

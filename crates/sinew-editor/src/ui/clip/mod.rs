@@ -106,8 +106,7 @@ impl ClipPanel {
             workspace.selection.select(Location::of("clips").at(&name));
             self.open(name);
         } else if is_changed || chosen != self.tracks.chosen {
-            let note = self.tracks.chosen.map(|(list, index)| at.at(list.key()).at(index));
-            workspace.selection.select(note.unwrap_or(at));
+            workspace.selection.select(at);
         }
     }
 

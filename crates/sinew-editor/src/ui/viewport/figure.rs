@@ -1,7 +1,7 @@
 //! A character's measurements, which the camera and the ground go by.
 
 use sinew::pose::{Bounds, Deformed};
-use sinew::{Affine, Model, Sprite, Vec3};
+use sinew::{Affine, Model, Rig, Sprite, Vec3};
 
 use super::shot::Shot;
 
@@ -17,10 +17,12 @@ pub(super) struct Figure {
     pub facing: f32,
     /// By joint: whether it is part of the skeleton, and not a mesh, a light or a camera.
     pub is_bone: Vec<bool>,
-    /// The bones, but for those that only hold the rest at the origin.
-    body: Vec<usize>,
+    /// The joints that say where it is.
+    trunk: Vec<usize>,
+    /// Whether all its bones are at its origin, as when a controller has no model.
+    pub is_a_point: bool,
     centre: Vec3,
-    /// The mean of its bones when it was measured.
+    /// Where its trunk was when it was measured.
     core: Vec3,
 }
 
@@ -28,6 +30,7 @@ impl Figure {
     /// `joints` are the model matrices of the shot's pose.
     pub(super) fn measure(shot: &Shot, joints: &[Affine]) -> Self {
         let (model, is_bone) = (&*shot.model, bones_of(&shot.model));
+        // Those at the origin only hold the rest.
         let is_away = |&joint: &usize| joints[joint].translation() != Vec3::ZERO;
         let body: Vec<_> =
             (0..joints.len()).filter(|&joint| is_bone[joint]).filter(is_away).collect();
@@ -48,26 +51,23 @@ impl Figure {
             (Some(now), None) => (posed, now),
             (None, None) => (Bounds::from_points([Vec3::ZERO]), 1.0),
         };
+        let trunk = trunk_of(&model.rig, &body).map_or_else(|| body.clone(), |joint| vec![joint]);
         let stands_on_zero = shot.is_flat() || (-0.08 * size..size).contains(&bounds.min.y);
         Self {
             size,
             floor: if stands_on_zero { 0.0 } else { bounds.min.y },
             facing: shot.facing.x.atan2(shot.facing.z),
             centre: bounds.center(),
-            core: mean(places(joints, &body)),
+            core: mean(places(joints, &trunk)),
+            is_a_point: body.is_empty(),
             is_bone,
-            body,
+            trunk,
         }
     }
 
-    /// Whether all its bones are at its origin, as when a controller has no model.
-    pub(super) fn is_a_point(&self) -> bool {
-        self.body.is_empty()
-    }
-
-    /// The mean of its bones, in its own space.
+    /// Where its trunk is, in its own space.
     pub(super) fn core(&self, joints: &[Affine]) -> Vec3 {
-        mean(places(joints, &self.body))
+        mean(places(joints, &self.trunk))
     }
 
     /// What to look at, in its own space. That holds still while the body only sways, and follows
@@ -89,6 +89,18 @@ fn bones_of(model: &Model) -> Vec<bool> {
         }
     }
     is_bone
+}
+
+/// The lowest joint that carries most of the `body`, so that no limb sways it.
+fn trunk_of(rig: &Rig, body: &[usize]) -> Option<usize> {
+    let mut carried = vec![0; rig.joints().len()];
+    body.iter().for_each(|&joint| carried[joint] = 1);
+    for (index, joint) in rig.joints().iter().enumerate().rev() {
+        if let Some(parent) = joint.parent {
+            carried[parent] += carried[index];
+        }
+    }
+    body.iter().copied().rfind(|&joint| 2 * carried[joint] > body.len())
 }
 
 fn places(joints: &[Affine], body: &[usize]) -> impl Iterator<Item = Vec3> {
@@ -119,7 +131,7 @@ fn sheet_bounds(sprite: &Sprite) -> Bounds {
 mod tests {
     use sinew::assets::{Format, Imported};
     use sinew::pose::Joint;
-    use sinew::{Pose, Rig, Transform};
+    use sinew::{Pose, Transform};
 
     use super::*;
 

@@ -98,7 +98,7 @@ impl ViewportPanel {
             painter.image(picture, rect, whole, Color32::WHITE);
         }
         let mut caption = shot.caption.clone();
-        if figure.is_a_point() && !(shot.has_mesh() || shot.is_flat()) {
+        if figure.is_a_point && !(shot.has_mesh() || shot.is_flat()) {
             caption += "  ·  no mesh, bones or sprites to draw";
         }
         if shot.is_flat() {
