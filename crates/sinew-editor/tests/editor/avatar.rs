@@ -1,6 +1,7 @@
 //! The bone map and the masks.
 
 use egui_kittest::kittest::Queryable;
+use sinew::animator::Location;
 use sinew::animator::desc::MaskDesc;
 use sinew::humanoid::{BodyPart, Bone};
 use sinew::{Character, Rig};
@@ -90,9 +91,10 @@ fn parts_and_joints_are_ticked() {
 
 #[test]
 fn a_clip_has_a_mask_of_its_own() {
-    let (mut window, _folder) = bone_map(HERO);
-    click(&mut window, "Masks");
-    pick(&mut window, "Whose mask", "clip walk");
+    let (mut window, _folder) = open(HERO);
+    window.state_mut().workspace.selection.select(Location::of("clips").at("walk"));
+    settle(&mut window);
+    click(&mut window, "Open the mask");
     click(&mut window, "Left leg on the figure");
     assert_eq!(caption(&window), "Mask of clip walk");
     let (hero, avatar) = (character(&window), character(&window).avatar().unwrap());

@@ -1,12 +1,13 @@
 //! The clip timeline.
 
-use eframe::egui::{Key, Pos2, lerp, pos2, vec2};
+use eframe::egui::{Key, Modifiers, Pos2, lerp, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use sinew::animator::desc::ClipDesc;
+use sinew_editor::Project;
 use tempfile::TempDir;
 
 use crate::hands::{caption, click, click_at, drag, fill_in, hold, joint_dots, pick, rect, until};
-use crate::support::{Window, open, settle, text};
+use crate::support::{Window, open, settle, text, window};
 
 /// `Walk` lasts 1 s, at 30 frames a second.
 const HERO: &str = r##"format = 1
@@ -147,7 +148,8 @@ fn a_clip_is_previewed_on_another_character() {
     let (mut window, folder) = timeline();
     let own = joint_dots(&window);
     click(&mut window, "Preview on");
-    fill_in(&mut window, "Model to preview on", folder.path().join("brute.glb").to_str().unwrap());
+    click(&mut window, "Another model…");
+    fill_in(&mut window, "Path", folder.path().join("brute.glb").to_str().unwrap());
     until(&mut window, |window| caption(window).starts_with("walk on brute.glb"));
     let (start, place) = (joint_dots(&window), along(&window, "Clip time", 0.5));
     assert_ne!(start, own);
@@ -155,7 +157,40 @@ fn a_clip_is_previewed_on_another_character() {
     assert!(joint_dots(&window).iter().zip(start).any(|(now, then)| now.distance(then) > 20.0));
 
     click(&mut window, "Preview on");
-    fill_in(&mut window, "Model to preview on", folder.path().join("absent.glb").to_str().unwrap());
+    click(&mut window, "Another model…");
+    fill_in(&mut window, "Path", folder.path().join("absent.glb").to_str().unwrap());
     until(&mut window, |window| window.query_by_label_contains("It cannot be previewed").is_some());
     assert_eq!(text(&window), HERO);
+}
+
+#[test]
+fn the_transports_keys_step_through_a_sprite_clips_own_frames() {
+    let sprout = concat!(env!("CARGO_MANIFEST_DIR"), "/../sinew/examples/sprout/sprout.toml");
+    let mut window = window(Project::open(sprout));
+    click(&mut window, "Clip");
+    for (key, frame) in
+        [(Key::Period, "sprout_1"), (Key::Period, "sprout_2"), (Key::Comma, "sprout_1")]
+    {
+        window.key_press(key);
+        settle(&mut window);
+        assert!(caption(&window).ends_with(frame), "{}", caption(&window));
+    }
+    assert!(window.state().workspace.run.as_ref().unwrap().is_playing());
+}
+
+#[test]
+fn a_clip_is_undone_a_gesture_at_a_time() {
+    let (mut window, _folder) = timeline();
+    slide(&mut window, "event 1", 0.2);
+    let moved = text(&window);
+    slide(&mut window, "Range start", 0.3);
+    window.get_by_label("event 1").click();
+    window.key_press(Key::Delete);
+    settle(&mut window);
+    assert_eq!(bound(&window, "walk").events, []);
+    for _ in 0..2 {
+        window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+        settle(&mut window);
+    }
+    assert!(moved != HERO && text(&window) == moved);
 }

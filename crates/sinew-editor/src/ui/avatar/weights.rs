@@ -17,9 +17,8 @@ pub(super) struct Weights {
 
 /// What a file can call `joint`: its name, or its path if the name is shared.
 pub(super) fn name_of(rig: &Rig, joint: usize) -> Option<String> {
-    let means_it = |name: &String| rig.joint(name) == Ok(joint);
-    let name = Some(rig.joints()[joint].name.clone()).filter(means_it);
-    name.or_else(|| Some(rig.path(joint)).filter(means_it))
+    let name = Some(rig.joints()[joint].name.clone()).filter(|name| !name.is_empty())?;
+    [name, rig.path(joint)].into_iter().find(|name| rig.joint(name) == Ok(joint))
 }
 
 impl Weights {

@@ -1,6 +1,6 @@
 //! The whole of a clip's source, with handles for the stretch that is used.
 
-use eframe::egui::{Align2, CursorIcon, FontId, Key, Rangef, Rect, Sense, Ui, pos2, vec2};
+use eframe::egui::{CursorIcon, FontId, Key, Rangef, Rect, Sense, Ui, pos2, vec2};
 
 use super::axis::{self, Axis};
 use super::notes::Grip;
@@ -31,7 +31,10 @@ impl CutBar {
             "frames {first} to {last}  ·  {start:.2} to {end:.2} of {:.2} s",
             source.duration()
         );
-        painter.text(lane.center(), Align2::CENTER_CENTER, text, font, theme::TEXT);
+        let text = painter.layout_no_wrap(text, font, theme::TEXT);
+        let rooms = [bar, lane.with_min_x(right), lane.with_max_x(left)];
+        let room = rooms.into_iter().find(|room| room.width() > text.size().x + 16.0);
+        painter.galley(room.unwrap_or(lane).center() - text.size() / 2.0, text, theme::TEXT);
 
         self.is_near = self.held.is_some() || ui.rect_contains_pointer(lane);
         let (held, mut finished) = (self.held.take(), None);

@@ -1,6 +1,7 @@
 //! A clip's timeline, and its preview in the viewport.
 
 mod axis;
+mod catalogue;
 mod curves;
 mod cut_bar;
 mod notes;
@@ -10,30 +11,27 @@ mod source;
 mod tracks;
 mod understudy;
 
-use eframe::egui::{Context, Frame, Rangef, ScrollArea, Stroke, Ui};
-use sinew::animator::desc::{ClipDesc, ControllerDesc};
+use std::path::Path;
+
+use eframe::egui::{Checkbox, Context, Frame, Rangef, ScrollArea, Stroke, Ui};
+use sinew::RootMotion;
+use sinew::animator::desc::ClipDesc;
 use sinew::animator::{Key, Location};
-use sinew::{LoadedModel, RootMotion};
 
 use self::axis::{Axis, Zoom};
 use self::curves::Plot;
 use self::cut_bar::CutBar;
 use self::notes::List;
 use self::playhead::Playhead;
-use self::reel::Reel;
+use self::reel::{Binding, Reel};
 use self::source::Source;
 use self::tracks::{Sheet, Tracks};
 use self::understudy::Understudy;
-use super::job::Job;
 use super::picker::picker;
 use super::sources::Sources;
-use super::viewport::{Look, Marks, Preview, Shot};
-use super::{theme, widgets};
-use crate::document::place::{self, Kind};
+use super::viewport::{Marks, Preview, Shot};
+use super::{shell, theme, widgets};
 use crate::{Edit, Project, Workspace};
-
-/// Binds a clip by itself. The key is its name, its character, and the project's two counters.
-type Binding = Job<(String, Look, [u64; 2]), Result<Reel, String>>;
 
 #[derive(Default)]
 pub(crate) struct ClipPanel {
@@ -57,14 +55,14 @@ impl ClipPanel {
             return widgets::placeholder(ui, "Clips show once the controller has loaded");
         };
         let desc = workspace.project.desc().clone();
-        let names = names(&desc, &sources);
+        let names = catalogue::names(&desc, &sources);
         self.follow(workspace, &names);
         if names.is_empty() {
             return widgets::placeholder(ui, "Neither the controller nor its model has a clip");
         }
         let at = Location::of("clips").at(&self.name);
         let declared = desc.clips.get(&self.name);
-        let old = declared.cloned().unwrap_or_else(|| own_clip(&self.name));
+        let old = declared.cloned().unwrap_or_else(|| catalogue::own_clip(&self.name));
         let (mut clip, chosen) = (old.clone(), self.tracks.chosen);
         let source = old.from.as_deref().and_then(|from| sources.clip(from)).map(Source::new);
         let reel = self.reel(ui.ctx(), &workspace.project, &sources, &old);
@@ -85,7 +83,7 @@ impl ClipPanel {
 
         let lock = workspace.project.lock(&at);
         let picked = Frame::new().inner_margin(10).show(ui, |ui| {
-            let picked = self.toolbar(ui, &names, &mut clip, lock);
+            let picked = self.toolbar(ui, &names, &mut clip, lock, shell::home(&workspace.project));
             self.remarks(ui, reel.as_ref());
             if let Some(source) = source.filter(|source| source.duration() > 0.0) {
                 let bar =
@@ -122,7 +120,7 @@ impl ClipPanel {
         let (desc, current) = (workspace.project.desc(), workspace.selection.current());
         if self.followed.as_ref() != current {
             self.followed = current.cloned();
-            if let Some(name) = current.and_then(|at| played(desc, at)) {
+            if let Some(name) = current.and_then(|at| catalogue::played(desc, at)) {
                 self.open(name);
             }
             if let Some([_, _, Key::Name(key), Key::Index(index), ..]) = current.map(|at| &at.0[..])
@@ -157,8 +155,7 @@ impl ClipPanel {
                 }
             }
         };
-        let bound =
-            |target| bind(&mut self.apart, ctx, (project, sources), (&self.name, clip), &target);
+        let bound = |target| self.apart.reel(ctx, (project, sources), (&self.name, clip), &target);
         target.map_or_else(|why| Some(Err(why)), bound)
     }
 
@@ -175,7 +172,7 @@ impl ClipPanel {
         if self.cut_bar.is_near {
             let mut whole = clip.clone();
             (whole.frames, whole.range, whole.loop_pose) = (None, None, false);
-            let uncut = bind(&mut self.uncut, ctx, (project, sources), (name, &whole), &reel.model);
+            let uncut = self.uncut.reel(ctx, (project, sources), (name, &whole), &reel.model);
             if let (Some(Ok(uncut)), Some((_, time))) = (uncut, self.cut_bar.held) {
                 return Some(uncut.shot(
                     time,
@@ -198,17 +195,18 @@ impl ClipPanel {
         names: &[String],
         clip: &mut ClipDesc,
         lock: Option<&str>,
+        folder: &Path,
     ) -> Option<String> {
         let options = || names.iter().map(|name| (name.clone(), name.clone())).collect();
         let row = ui.horizontal_wrapped(|ui| {
             let picked = picker(ui, "Clip to show", &self.name, 150.0, options);
             self.playhead.buttons(ui);
             for (is_on, name) in [(&mut clip.looping, "Loop"), (&mut clip.loop_pose, "Loop pose")] {
-                let tick = ui.add_enabled(lock.is_none(), eframe::egui::Checkbox::new(is_on, name));
+                let tick = ui.add_enabled(lock.is_none(), Checkbox::new(is_on, name));
                 tick.accessible_name(format!("{name} in the timeline"))
                     .on_disabled_hover_text(lock.unwrap_or(""));
             }
-            self.understudy.menu(ui);
+            self.understudy.menu(ui, folder);
             picked
         });
         ui.add_space(4.0);
@@ -295,50 +293,4 @@ impl ClipPanel {
         let mut usual = hips.into_iter().chain(0..rig.joints().len());
         chosen.or_else(|| usual.find(|&joint| reel.animation.clip().claims_joint(joint)))
     }
-}
-
-/// The latest binding of that clip to `target`, which may be from before an edit.
-fn bind(
-    job: &mut Binding,
-    ctx: &Context,
-    (project, sources): (&Project, &Sources),
-    (name, clip): (&str, &ClipDesc),
-    target: &LoadedModel,
-) -> Option<Result<Reel, String>> {
-    let (desc, sources, clip) = (project.desc().clone(), sources.clone(), clip.clone());
-    let key = (name.to_owned(), Look(target.clone()), [project.revision(), project.generation()]);
-    job.want(ctx, key.clone(), move |(_, Look(target), _)| {
-        Reel::bind(&sources, &desc, clip, &target)
-    });
-    let latest = job.latest().filter(|(done, _)| (&done.0, &done.1) == (&key.0, &key.1));
-    latest.map(|(_, reel)| reel.clone())
-}
-
-/// The controller's clips, and then the model's own, which can be played with no description.
-fn names(desc: &ControllerDesc, sources: &Sources) -> Vec<String> {
-    let own = sources.own().1.clips.iter().enumerate().map(|(index, clip)| match &clip.name[..] {
-        "" => index.to_string(),
-        name => name.to_owned(),
-    });
-    let all = desc.clips.keys().cloned().chain(own.filter(|name| !desc.trees.contains_key(name)));
-    all.collect::<indexmap::IndexSet<_>>().into_iter().collect()
-}
-
-fn own_clip(name: &str) -> ClipDesc {
-    let mut clip = ClipDesc::default();
-    clip.from = Some(format!("#{name}"));
-    clip
-}
-
-/// The clip that the thing at `at` is, or plays first.
-fn played(desc: &ControllerDesc, at: &Location) -> Option<String> {
-    let (kind, at) = place::owner(at);
-    let first = match kind {
-        Kind::Clip | Kind::Tree => place::name(&at),
-        _ => place::state(desc, &at)?.play.as_deref()?,
-    };
-    let inner =
-        |name: &&str| desc.trees.get(*name)?.children.iter().find_map(|c| c.play.as_deref());
-    // Trees may lead round in a circle.
-    std::iter::successors(Some(first), inner).take(desc.trees.len() + 1).last().map(str::to_owned)
 }

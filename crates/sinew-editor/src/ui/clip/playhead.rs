@@ -1,6 +1,6 @@
 //! The moment of a clip that is on show.
 
-use eframe::egui::{Response, RichText, Ui};
+use eframe::egui::{Context, Response, RichText, Ui};
 use sinew::RootMotion;
 use sinew::animator::Animation;
 
@@ -28,8 +28,8 @@ impl Playhead {
     }
 
     /// The start of a frame, unless Shift is held.
-    pub(super) fn snapped(&self, ui: &Ui, time: f32) -> f32 {
-        let is_free = ui.input(|input| input.modifiers.shift) || time >= self.duration;
+    pub(super) fn snapped(&self, ctx: &Context, time: f32) -> f32 {
+        let is_free = ctx.input(|input| input.modifiers.shift) || time >= self.duration;
         if is_free { time } else { self.start_of(self.frame_at(time)) }
     }
 
@@ -50,7 +50,7 @@ impl Playhead {
     /// Goes to the pointer, if that is pressed on `response`.
     pub(super) fn scrub(&mut self, response: &Response, axis: Axis) {
         if let Some(pointer) = response.interact_pointer_pos() {
-            self.seek(axis.time(pointer.x));
+            self.seek(self.snapped(&response.ctx, axis.time(pointer.x)));
         }
     }
 

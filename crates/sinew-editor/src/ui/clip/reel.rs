@@ -1,12 +1,15 @@
 //! One clip on one character, which can be posed at any time.
 
+use eframe::egui::Context;
 use sinew::animator::Animation;
 use sinew::animator::desc::{ClipDesc, ControllerDesc, FORMAT, LayerDesc};
 use sinew::pose::{ClipId, Library, Plan, Sample};
 use sinew::{Controller, LoadedModel, Pose, RootMotion, Severity, Transform};
 
+use crate::Project;
+use crate::ui::job::Job;
 use crate::ui::sources::Sources;
-use crate::ui::viewport::Shot;
+use crate::ui::viewport::{Look, Shot};
 
 #[derive(Clone)]
 pub(super) struct Reel {
@@ -33,7 +36,7 @@ impl Reel {
     }
 
     /// Binds `clip` by itself, as a clip of `whole` would be bound if its model were `target`.
-    pub(super) fn bind(
+    fn bind(
         sources: &Sources,
         whole: &ControllerDesc,
         mut clip: ClipDesc,
@@ -93,5 +96,29 @@ impl Reel {
                 .collect(),
             ..Shot::new(&self.model, pose, caption).facing_as(&self.controller)
         }
+    }
+}
+
+/// Binds clips in the background, by name, character, and the project's two counters.
+#[derive(Default)]
+pub(super) struct Binding(Job<(String, Look, [u64; 2]), Result<Reel, String>>);
+
+impl Binding {
+    /// The latest binding of that clip to `target`, which may be from before an edit.
+    pub(super) fn reel(
+        &mut self,
+        ctx: &Context,
+        (project, sources): (&Project, &Sources),
+        (name, clip): (&str, &ClipDesc),
+        target: &LoadedModel,
+    ) -> Option<Result<Reel, String>> {
+        let (desc, sources, clip) = (project.desc().clone(), sources.clone(), clip.clone());
+        let key =
+            (name.to_owned(), Look(target.clone()), [project.revision(), project.generation()]);
+        self.0.want(ctx, key.clone(), move |(_, Look(target), _)| {
+            Reel::bind(&sources, &desc, clip, &target)
+        });
+        let latest = self.0.latest().filter(|(done, _)| (&done.0, &done.1) == (&key.0, &key.1));
+        latest.map(|(_, reel)| reel.clone())
     }
 }

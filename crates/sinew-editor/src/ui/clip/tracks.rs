@@ -66,7 +66,7 @@ impl Tracks {
             list.remove(sheet.clip, index);
             self.chosen = None;
         } else if is_asked || background.double_clicked() {
-            let time = sheet.playhead.snapped(&ui, sheet.playhead.time);
+            let time = sheet.playhead.snapped(ui.ctx(), sheet.playhead.time);
             self.chosen = Some((list, list.add(sheet.clip, time, sheet.playhead.duration)));
         }
     }
@@ -142,7 +142,7 @@ impl Tracks {
     ) {
         let span = list.notes(clip)[index].1;
         if let Some(drag) = response.total_drag_delta() {
-            let snap = |time| playhead.snapped(ui, time);
+            let snap = |time| playhead.snapped(ui.ctx(), time);
             self.held = Some(grip.moved(span, drag.x / axis.scale(), playhead.duration, snap));
         }
         if response.clicked() || response.dragged() {

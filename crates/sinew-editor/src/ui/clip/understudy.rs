@@ -1,13 +1,12 @@
 //! Choosing another character to try a clip on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use eframe::egui::containers::menu::{MenuButton, MenuConfig};
-use eframe::egui::{Context, PopupCloseBehavior, Ui};
+use eframe::egui::{Context, Frame, Modal, Ui};
 use sinew::LoadedModel;
 
 use crate::ui::job::Job;
-use crate::ui::widgets;
+use crate::ui::shell::path_prompt::{PathPrompt, Wanted};
 
 #[derive(Clone, PartialEq)]
 enum Choice {
@@ -21,8 +20,7 @@ pub(super) struct Understudy {
     /// `None` for the controller's own character.
     choice: Option<Choice>,
     model: Job<Choice, Result<LoadedModel, String>>,
-    /// The system's dialog, while it is open.
-    dialog: Option<Job<(), Option<PathBuf>>>,
+    prompt: Option<PathPrompt>,
 }
 
 impl Understudy {
@@ -48,36 +46,27 @@ impl Understudy {
         self.model.latest().filter(|_| is_read).map(|(_, model)| model.clone())
     }
 
-    pub(super) fn menu(&mut self, ui: &mut Ui) {
-        let ask = |()| rfd::FileDialog::new().set_title("Preview on").pick_file();
-        if let Some(dialog) = &mut self.dialog
-            && dialog.want(ui.ctx(), (), ask)
-        {
-            let path = dialog.latest().and_then(|(_, path)| path.take());
-            (self.choice, self.dialog) = (path.map(Choice::File).or(self.choice.take()), None);
-        }
+    /// `folder` is where to look for another model first.
+    pub(super) fn menu(&mut self, ui: &mut Ui, folder: &Path) {
         let title = self.name().map_or("Preview on…".into(), |name| format!("On {name}"));
-        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let (button, _) = MenuButton::new(title).config(config).ui(ui, |ui| {
-            ui.set_width(240.0);
-            let before = self.choice.clone();
+        let menu = ui.menu_button(title, |ui| {
             ui.selectable_value(&mut self.choice, None, "Its own character");
             ui.selectable_value(&mut self.choice, Some(Choice::Mannequin), "The mannequin");
             ui.selectable_value(&mut self.choice, Some(Choice::Brute), "The brute");
-            ui.separator();
             if ui.button("Another model…").clicked() {
-                self.dialog.get_or_insert_default();
-                ui.close();
-            }
-            if let Some(path) =
-                widgets::text_field(ui, "Model to preview on", "", "or type its path")
-            {
-                self.choice = Some(Choice::File(path.trim().into()));
-            }
-            if self.choice != before {
-                ui.close();
+                self.prompt = Some(PathPrompt::new(Wanted::File, folder, ""));
             }
         });
-        button.accessible_name("Preview on");
+        menu.response.accessible_name("Preview on");
+
+        let Some(prompt) = &mut self.prompt else { return };
+        let frame = Frame::popup(ui.style()).inner_margin(16);
+        let dialog =
+            Modal::new(ui.make_persistent_id("preview on")).frame(frame).show(ui.ctx(), |ui| {
+                ui.heading("Preview on another model");
+                prompt.show(ui, "Preview")
+            });
+        self.prompt.take_if(|_| dialog.should_close() || dialog.inner.is_some());
+        self.choice = dialog.inner.map(Choice::File).or(self.choice.take());
     }
 }

@@ -3,7 +3,7 @@
 mod banner;
 mod dialogs;
 mod menu;
-mod path_prompt;
+pub(super) mod path_prompt;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -229,7 +229,7 @@ impl Shell {
     }
 }
 
-fn home(project: &Project) -> &Path {
+pub(super) fn home(project: &Project) -> &Path {
     let folders = project.path().into_iter().flat_map(|path| folder_of(path).ancestors());
     folders.into_iter().find(|folder| folder.is_dir()).unwrap_or(Path::new("."))
 }

@@ -10,13 +10,13 @@ use crate::ui::theme;
 
 /// What the path is of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(crate) enum Wanted {
     File,
     NewFile,
     Folder,
 }
 
-pub(super) struct PathPrompt {
+pub(crate) struct PathPrompt {
     wanted: Wanted,
     text: String,
     /// A folder as it was typed, and what is in it. The names of folders end with a separator.
@@ -28,14 +28,14 @@ pub(super) struct PathPrompt {
 
 impl PathPrompt {
     /// It starts in `folder`, with `name` filled in.
-    pub(super) fn new(wanted: Wanted, folder: &Path, name: &str) -> Self {
+    pub(crate) fn new(wanted: Wanted, folder: &Path, name: &str) -> Self {
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let text = folder.join(name).to_string_lossy().trim_start_matches(r"\\?\").to_owned();
         Self { wanted, text, listing: None, desktop: None, is_fresh: true }
     }
 
     /// Gives the path once it is chosen. Cancelling closes `ui`.
-    pub(super) fn show(&mut self, ui: &mut Ui, verb: &str) -> Option<PathBuf> {
+    pub(crate) fn show(&mut self, ui: &mut Ui, verb: &str) -> Option<PathBuf> {
         ui.set_width(560.0);
         let mut is_chosen = self.field(ui);
         let frame = Frame::new().fill(theme::CANVAS).corner_radius(4).inner_margin(4);

@@ -11,8 +11,8 @@ mod stage;
 mod targets;
 
 use eframe::egui::{
-    Align2, Button, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui,
-    UiBuilder, WidgetInfo, pos2, vec2,
+    Align2, Button, Color32, FontId, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response,
+    Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
 use indexmap::IndexMap;
@@ -48,8 +48,10 @@ pub(crate) struct ViewportPanel {
     figure: Option<(Look, bool, Figure)>,
     stage: Option<Result<Stage, sinew_gpu::Error>>,
     targets: Targets,
-    /// The run's sprites by target, each of which stays until it is replaced; and their tick.
-    sprites: (IndexMap<String, Sprite>, u64),
+    /// The run's sprites by target, each of which stays until it is replaced.
+    sprites: IndexMap<String, Sprite>,
+    /// The project's generation and the run's tick that those are from.
+    sprites_of: [u64; 2],
 }
 
 struct Shows {
@@ -75,7 +77,9 @@ impl ViewportPanel {
         let lent = self.preview.shot.take().filter(|_| workspace.selection.tab != Tab::Graph);
         self.preview.picked = None;
         let is_run = lent.is_none();
-        let Some(shot) = lent.or_else(|| Some(self.shot_of(workspace.run.as_ref()?))) else {
+        let Some(shot) = lent.or_else(|| {
+            Some(self.shot_of(workspace.run.as_ref()?, workspace.project.generation()))
+        }) else {
             let text =
                 if workspace.project.is_busy() { "Loading…" } else { "Nothing can run yet" };
             return widgets::placeholder(ui, text);
@@ -117,7 +121,10 @@ impl ViewportPanel {
             self.targets.drag(ui, &painter, &lens, figure.size, run);
         }
         let mut tools = ui.new_child(UiBuilder::new().max_rect(rect.shrink(6.0)));
-        let is_reframed = self.toolbar(&mut tools, &shot, is_run) || response.double_clicked();
+        let is_pressed = response.contains_pointer()
+            && !ui.ctx().egui_wants_keyboard_input()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F));
+        let is_reframed = self.toolbar(&mut tools, &shot, is_run) || is_pressed;
         if has_targets {
             self.targets.toolbar(&mut tools, workspace);
         }
@@ -127,9 +134,10 @@ impl ViewportPanel {
         self.figure = (!is_reframed).then_some((key.0, key.1, figure));
     }
 
-    fn shot_of(&mut self, run: &Run) -> Shot {
-        let (sprites, tick) = &mut self.sprites;
-        if std::mem::replace(tick, run.tick()) > run.tick() {
+    fn shot_of(&mut self, run: &Run, generation: u64) -> Shot {
+        let [bound, tick] = std::mem::replace(&mut self.sprites_of, [generation, run.tick()]);
+        let sprites = &mut self.sprites;
+        if bound != generation || tick > run.tick() {
             sprites.clear();
         }
         sprites
