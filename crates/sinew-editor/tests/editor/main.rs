@@ -2,6 +2,9 @@
 
 mod avatar;
 mod clip;
+mod graph;
 mod hands;
+mod pointer;
 mod support;
+mod time_travel;
 mod viewport;

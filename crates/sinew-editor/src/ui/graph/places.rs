@@ -12,8 +12,10 @@ use crate::document::place;
 
 /// Places are multiples of this.
 const SNAP: f32 = 10.0;
-/// Between the nodes of an automatic layout. Columns leave room for conditions.
-const GAP: [f32; 2] = [110.0, 40.0];
+/// Between the nodes of an automatic layout. A small one has room for all its conditions.
+const GAP: [f32; 2] = [110.0, 30.0];
+const WIDE_GAP: [f32; 2] = [150.0, 90.0];
+const MAX_SMALL: usize = 10;
 /// The clear space round a node that is fitted in among others.
 const CLEARANCE: Vec2 = vec2(44.0, 26.0);
 /// How far from its wish a node would go to clear all its own arrows, or one of another's.
@@ -127,7 +129,8 @@ fn lay_out(chart: &Chart) -> Vec<Option<Pos2>> {
     let edge = |[from, to]: [usize; 2]| Some(diagram::Edge::new(indices[from]?, indices[to]?, ""));
     panel.edges = chart.arrows.iter().filter_map(|arrow| edge(arrow.ends)).collect();
     let size = Role::State.size();
-    let corners = panel.places(size.into(), GAP).unwrap_or_else(|_| {
+    let gap = if panel.nodes.len() <= MAX_SMALL { WIDE_GAP } else { GAP };
+    let corners = panel.places(size.into(), gap).unwrap_or_else(|_| {
         // Too many to lay out by their arrows.
         let (count, pitch) = (panel.nodes.len(), size + Vec2::from(GAP));
         let cell = |index: usize| [index % count.isqrt(), index / count.isqrt()];
@@ -204,7 +207,7 @@ fn wish(chart: &Chart, index: usize, neighbours: &[usize]) -> Pos2 {
     let middle = (neighbours.iter().fold(Vec2::ZERO, sum) / neighbours.len() as f32).to_pos2();
     let is_source = chart.arrows.iter().all(|arrow| arrow.ends[1] != index);
     let is_plain = |arrow: &Arrow| arrow.label.is_empty() || !arrow.ends.contains(&index);
-    let gap = if chart.arrows.iter().all(is_plain) { 50.0 } else { GAP[0] + 30.0 };
+    let gap = if chart.arrows.iter().all(is_plain) { 50.0 } else { WIDE_GAP[0] };
     let reach = (Role::State.size().x + role.size().x) / 2.0 + gap;
     middle + Vec2::X * if is_source { -reach } else { reach }
 }

@@ -139,7 +139,7 @@ fn an_edit_moves_no_other_node() {
         assert_eq!(added.nodes[added.node_of(&node.at).unwrap()].rect, node.rect, "{}", node.name);
     }
 
-    let mut renamed = Chart::new(&toml::from_str(&more.replace("S3", "跑")).unwrap(), 0, &layer);
+    let mut renamed = Chart::new(&toml::from_str(&more.replace("S3", "Run")).unwrap(), 0, &layer);
     places.apply(&mut renamed, Some(&added));
     assert!(
         renamed.nodes.iter().map(|node| node.rect).eq(added.nodes.iter().map(|node| node.rect))

@@ -11,7 +11,7 @@ use eframe::egui::{
 use sinew::animator::Reason;
 
 use self::save::SaveDialog;
-use self::tracks::{Strip, Track};
+use self::tracks::{Palette, Strip, Track};
 use super::{theme, widgets};
 use crate::document::place::{self, Kind};
 use crate::{Run, Selection, Workspace};
@@ -28,12 +28,13 @@ pub(crate) struct TimeTravelPanel {
     span: u64,
     /// The tick that was on show in the last frame.
     shown: u64,
+    palette: Palette,
     saving: Option<SaveDialog>,
 }
 
 impl Default for TimeTravelPanel {
     fn default() -> Self {
-        Self { left: 0.0, span: 10, shown: 0, saving: None }
+        Self { left: 0.0, span: 10, shown: 0, palette: Palette::default(), saving: None }
     }
 }
 
@@ -110,7 +111,7 @@ impl TimeTravelPanel {
                 let (_, row) = ui.allocate_space(vec2(room.width(), tracks::HEIGHT));
                 let lane = Rect::from_x_y_ranges(xs, row.y_range());
                 track.paint_title(ui, row.with_max_x(titles.right() - 8.0), run);
-                track.paint(&ui.painter_at(lane), lane, &strip);
+                track.paint(&ui.painter_at(lane), lane, &strip, &mut self.palette);
                 let pointer =
                     response.hover_pos().filter(|&at| lane.contains(at) && !response.dragged());
                 if let Some(text) = pointer.and_then(|at| track.describe(&strip, at.x)) {

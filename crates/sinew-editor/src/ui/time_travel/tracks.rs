@@ -5,9 +5,10 @@ use std::sync::Arc;
 use eframe::egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Shape, Ui, pos2, vec2,
 };
+use indexmap::IndexSet;
 use sinew::Event;
+use sinew::animator::EventKind;
 use sinew::animator::desc::ParameterKind;
-use sinew::animator::{EventKind, name_hash};
 
 use crate::Run;
 use crate::run::Moment;
@@ -86,9 +87,16 @@ pub(super) enum Track<'a> {
     Parameter(usize, &'a str, ParameterKind),
 }
 
-/// The same name always has the same.
-fn colour_of(name: &str) -> Color32 {
-    theme::series(name_hash(name).unsigned_abs() as usize / 3)
+/// Gives each name the next colour when it is first seen, so that neighbours seldom share one.
+#[derive(Default)]
+pub(super) struct Palette(IndexSet<String>);
+
+impl Palette {
+    /// The colour of `name`, as far from the canvas's as `strength` says.
+    fn shade(&mut self, name: &str, strength: f32) -> Color32 {
+        let index = self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.into()).0);
+        theme::CANVAS.lerp_to_gamma(theme::series(index), strength)
+    }
 }
 
 fn font() -> FontId {
@@ -141,12 +149,20 @@ impl<'a> Track<'a> {
         );
     }
 
-    pub(super) fn paint(&self, painter: &Painter, lane: Rect, strip: &Strip) {
+    pub(super) fn paint(
+        &self,
+        painter: &Painter,
+        lane: Rect,
+        strip: &Strip,
+        palette: &mut Palette,
+    ) {
         painter.rect_filled(lane, 2.0, theme::CANVAS);
         match *self {
-            Self::States(layer, _) => states(painter, lane, strip, layer),
-            Self::Weights(layer) => weights(painter, lane.shrink2(vec2(0.0, 1.0)), strip, layer),
-            Self::Events => events(painter, lane, strip),
+            Self::States(layer, _) => states(painter, lane, strip, layer, palette),
+            Self::Weights(layer) => {
+                weights(painter, lane.shrink2(vec2(0.0, 1.0)), strip, layer, palette)
+            }
+            Self::Events => events(painter, lane, strip, palette),
             Self::Parameter(index, _, ParameterKind::Float | ParameterKind::Int) => {
                 curve(painter, lane.shrink2(vec2(0.0, 2.5)), strip, index);
             }
@@ -221,8 +237,8 @@ fn caption(event: &Event) -> String {
 }
 
 /// A block for each state. In a fade, the next rises from the bottom as it gains weight.
-fn states(painter: &Painter, lane: Rect, strip: &Strip, layer: usize) {
-    let shade = |state: &str| theme::CANVAS.lerp_to_gamma(colour_of(state), 0.42);
+fn states(painter: &Painter, lane: Rect, strip: &Strip, layer: usize, palette: &mut Palette) {
+    let mut shade = |state: &str| palette.shade(state, 0.42);
     let is_same_fade = |a: &Moment, b: &Moment| match (&a.layers[layer].next, &b.layers[layer].next)
     {
         (Some((a, earlier)), Some((b, later))) => a == b && earlier <= later,
@@ -258,20 +274,14 @@ fn add_band(mesh: &mut Mesh, bottom: [Pos2; 2], top: [Pos2; 2], colour: Color32)
 }
 
 /// Stacked, with each clip named where it has most of the weight.
-fn weights(painter: &Painter, lane: Rect, strip: &Strip, layer: usize) {
-    let mut colours: Vec<(Arc<str>, Color32)> = Vec::new();
+fn weights(painter: &Painter, lane: Rect, strip: &Strip, layer: usize, palette: &mut Palette) {
     let (mut mesh, mut samples) = (Mesh::default(), strip.samples().peekable());
     while let Some((x, moment)) = samples.next() {
         let xs = [x, samples.peek().map_or(x + strip.pitch, |(next, _)| *next)];
         let (own, mut level) = (&moment.layers[layer], lane.bottom());
         let total = own.clips.iter().map(|(_, weight)| weight).sum::<f32>().max(1.0);
         for (clip, weight) in &own.clips {
-            let known = colours.iter().find(|(name, _)| name == clip).map(|(_, colour)| *colour);
-            let colour = known.unwrap_or_else(|| {
-                colours
-                    .push_mut((clip.clone(), theme::CANVAS.lerp_to_gamma(colour_of(clip), 0.3)))
-                    .1
-            });
+            let colour = palette.shade(clip, 0.3);
             let top = level - lane.height() * weight / total * own.weight.clamp(0.0, 1.0);
             add_band(&mut mesh, xs.map(|x| pos2(x, level)), xs.map(|x| pos2(x, top)), colour);
             level = top;
@@ -290,12 +300,12 @@ fn weights(painter: &Painter, lane: Rect, strip: &Strip, layer: usize) {
 }
 
 /// A mark for each tick that has any, named if there is room before the next.
-fn events(painter: &Painter, lane: Rect, strip: &Strip) {
+fn events(painter: &Painter, lane: Rect, strip: &Strip, palette: &mut Palette) {
     let mut limit = lane.right();
     for (index, moment) in strip.moments.iter().enumerate().rev() {
         let x = strip.x_of(index);
         if let Some(event) = moment.events.first().filter(|_| limit - x > 1.0) {
-            let colour = colour_of(event.name());
+            let colour = palette.shade(event.name(), 1.0);
             painter.vline(x, lane.y_range().shrink(2.0), (2.0, colour));
             let room = Rect::from_x_y_ranges(x + 4.0..=limit - 3.0, lane.y_range());
             write(painter, room, &caption(event), theme::WEAK);
