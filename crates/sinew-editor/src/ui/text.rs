@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
-use eframe::egui::{Color32, FontId, Galley, Painter};
+use eframe::egui::{Align, Color32, FontId, Galley, Painter};
 
 /// `text` in at most `rows` of `width`, ending in an ellipsis if it needs more. It takes the colour
-/// that it is painted with.
+/// that it is painted with. If it may have several rows, they are centred on its origin.
 pub(crate) fn fitted(
     painter: &Painter,
     text: &str,
@@ -18,5 +18,6 @@ pub(crate) fn fitted(
     // Whole points let the layout be reused while the room changes by fractions.
     let max_width = width.floor().max(1.0);
     job.wrap = TextWrapping { max_width, max_rows: rows, break_anywhere: rows == 1, ..job.wrap };
+    job.halign = if rows > 1 { Align::Center } else { Align::LEFT };
     painter.layout_job(job)
 }

@@ -38,7 +38,7 @@ impl Role {
     }
 
     pub(super) fn size(self) -> Vec2 {
-        if self.is_terminal() { vec2(90.0, 30.0) } else { vec2(170.0, 42.0) }
+        if self.is_terminal() { vec2(90.0, 30.0) } else { vec2(170.0, 40.0) }
     }
 }
 

@@ -7,7 +7,7 @@ use eframe::egui::{
 use super::camera::Camera;
 use super::chart::{Arrow, Chart, Node, Role};
 use super::marks::{Activity, Faults, Item, Playing};
-use super::routes::{LABEL_SIZE, MAX_LABEL_WIDTH, MAX_TIDY_ARROWS};
+use super::routes::{LABEL_SIZE, MAX_LABEL_WIDTH};
 use crate::ui::{text, theme};
 
 /// The least zooms at which names, second lines and arrows' labels are written.
@@ -42,11 +42,21 @@ impl Picture<'_> {
         let strength = (60.0 / plain.len() as f32).sqrt().clamp(0.3, 0.85);
         let strength =
             if focused.is_empty() || plain.len() < 12 { strength } else { 0.6 * strength };
-        for &(index, arrow) in &plain {
-            let colour = theme::CANVAS.lerp_to_gamma(self.arrow_colour(index, arrow), strength);
+        for &(_, arrow) in &plain {
+            let colour = theme::CANVAS.lerp_to_gamma(self.arrow_colour(arrow), strength);
             self.arrow(arrow, Stroke::new(self.scaled(1.4), colour));
         }
         focused.iter().for_each(|&(index, arrow)| self.focused_arrow(index, arrow));
+        for &(index, arrow) in
+            plain.iter().chain(&focused).filter(|_| self.camera.zoom >= NAME_ZOOM)
+        {
+            let severity = self.faults.worst(Item::Arrow(index));
+            if let Some((severity, (point, _))) =
+                severity.and_then(|own| Some((own, arrow.route.at(0.2)?)))
+            {
+                self.badge(self.camera.to_screen(point), 5.5, theme::severity(severity));
+            }
+        }
         for &(_, arrow) in plain.iter().filter(|_| self.camera.zoom >= LABEL_ZOOM) {
             arrow.route.label.inspect(|&centre| self.label(arrow, centre, theme::WEAK));
         }
@@ -117,12 +127,11 @@ impl Picture<'_> {
         }
     }
 
-    fn arrow_colour(&self, index: usize, arrow: &Arrow) -> Color32 {
-        match self.faults.worst(Item::Arrow(index)) {
-            Some(severity) => theme::severity(severity),
-            None if arrow.is_start => theme::START,
-            None if self.chart.nodes[arrow.ends[0]].role == Role::AnyState => theme::ANY_STATE,
-            None => theme::WEAK,
+    fn arrow_colour(&self, arrow: &Arrow) -> Color32 {
+        match self.chart.nodes[arrow.ends[0]].role {
+            _ if arrow.is_start => theme::START,
+            Role::AnyState => theme::ANY_STATE,
+            _ => theme::WEAK,
         }
     }
 
@@ -158,7 +167,7 @@ impl Picture<'_> {
         let colour = match self.progress(index) {
             _ if self.is_selected(item) => theme::ACCENT,
             Some(_) => theme::ACTIVE,
-            None => self.arrow_colour(index, arrow).lerp_to_gamma(theme::TEXT, 0.45),
+            None => self.arrow_colour(arrow).lerp_to_gamma(theme::TEXT, 0.45),
         };
         let is_bold = self.is_singled_out(item) || self.progress(index).is_some();
         self.arrow(arrow, Stroke::new(self.scaled(if is_bold { 2.4 } else { 1.5 }), colour));
@@ -172,10 +181,7 @@ impl Picture<'_> {
     fn focused_label(&self, index: usize, arrow: &Arrow) {
         let is_selected = self.is_selected(Item::Arrow(index));
         let is_legible = self.camera.zoom >= LABEL_ZOOM;
-        let is_only = self.selected == [Item::Arrow(index)]
-            || is_legible
-                && self.chart.arrows.len() > MAX_TIDY_ARROWS
-                && self.progress(index).is_some();
+        let is_only = self.selected == [Item::Arrow(index)];
         let middle = || arrow.route.at(0.5).filter(|_| is_only).map(|(point, _)| point);
         if let Some(centre) = arrow.route.label.filter(|_| is_legible).or_else(middle) {
             self.label(arrow, centre, if is_selected { theme::ACCENT } else { theme::TEXT });
@@ -244,16 +250,25 @@ impl Picture<'_> {
         }
         self.caption(node, rect, playing);
         if let Some(colour) = severity {
-            self.badge(rect.right_top() + vec2(-4.0, 2.0) * zoom, colour);
+            self.badge(rect.right_top() + vec2(-4.0, 2.0) * zoom, 7.0, colour);
         }
     }
 
     /// A name that needs two lines takes the place of the detail.
     fn caption(&self, node: &Node, rect: Rect, playing: Option<&Playing>) {
         let zoom = self.camera.zoom;
-        let (font, width) = (self.font(13.0), rect.width() - 12.0 * zoom);
-        let rows = if rect.height() > 2.3 * font.size { 2 } else { 1 };
-        let name = text::fitted(&self.painter, &node.name, font, width, rows);
+        let width = rect.width() - 12.0 * zoom;
+        // A name shrinks less than its node while there is room.
+        let large = self.font(13.0 / zoom.min(1.0).sqrt());
+        let mut name = text::fitted(&self.painter, &node.name, large, width, 1);
+        if name.elided && node.role.is_terminal() {
+            let short = node.name.split(' ').next().unwrap_or_default();
+            name = text::fitted(&self.painter, short, self.font(13.0), rect.width(), 1);
+        } else if name.elided {
+            let font = self.font(12.0);
+            let rows = if rect.height() > 2.3 * font.size { 2 } else { 1 };
+            name = text::fitted(&self.painter, &node.name, font, width, rows);
+        }
         let inner = playing.and_then(|playing| playing.inner.as_deref());
         let detail = Some(inner.unwrap_or(&node.detail))
             .filter(|detail| !detail.is_empty() && zoom >= DETAIL_ZOOM && name.rows.len() == 1)
@@ -265,13 +280,13 @@ impl Picture<'_> {
         for (line, colour) in [(name, colour)].into_iter().chain(detail.map(|line| (line, second)))
         {
             let size = line.size();
-            self.painter.galley(top - Vec2::X * size.x / 2.0, line, colour);
+            self.painter.galley(top - Vec2::X * line.rect.center().x, line, colour);
             top.y += size.y;
         }
     }
 
-    fn badge(&self, centre: Pos2, colour: Color32) {
-        let radius = 7.0 * self.camera.zoom.clamp(0.55, 1.5);
+    fn badge(&self, centre: Pos2, radius: f32, colour: Color32) {
+        let radius = self.scaled(radius);
         self.painter.circle(centre, radius, colour, Stroke::new(1.5, theme::CANVAS));
         let down = |share: f32| centre + Vec2::Y * share * radius;
         self.painter.line_segment([down(-0.58), down(0.15)], (0.26 * radius, theme::CANVAS));

@@ -10,7 +10,7 @@ use eframe::egui::{Pos2, Rect, Vec2, vec2};
 use super::chart::Chart;
 use super::space::{self, Space};
 
-/// With more arrows than this, only those in focus are labelled.
+/// With more arrows than this, only the selected one is labelled.
 pub(super) const MAX_TIDY_ARROWS: usize = 200;
 /// The size of a label's text, and its height a line.
 pub(super) const LABEL_SIZE: f32 = 11.0;
@@ -23,11 +23,13 @@ const MAX_LANES_WIDTH: f32 = 28.0;
 /// How far the middle of an arrow may swing out, in order of preference.
 const BENDS: [f32; 6] = [24.0, 48.0, 80.0, 116.0, 150.0, 190.0];
 const MAX_BENT_LENGTH: f32 = 1400.0;
+/// Between nodes that are nearer than this, arrows go round by the side.
+const MIN_LENGTH: f32 = 14.0;
 const PIECES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Route {
-    /// From the source's border to the destination's. Empty if the two overlap.
+    /// From the source's border to the destination's.
     pub points: Vec<Pos2>,
     /// The centre of its label, if there is room for one.
     pub label: Option<Pos2>,
@@ -130,6 +132,13 @@ fn route(chart: &mut Chart, is_wanted: impl Fn([usize; 2]) -> bool, space: Optio
             }
             continue;
         }
+        if a.expand(MIN_LENGTH).intersects(b) {
+            for (turn, index) in arrows.into_iter().enumerate() {
+                let [from, to] = chart.arrows[index].ends.map(|node| chart.nodes[node].rect);
+                chart.arrows[index].route = Route::new(detour(from, to, turn), true);
+            }
+            continue;
+        }
         let centres = [a.center(), b.center()];
         let bend = space.map_or(0.0, |space| clear_bend(centres, pair, space));
         let lanes = (arrows.len() - 1) as f32;
@@ -191,11 +200,26 @@ fn self_loop(node: Rect, turn: usize) -> Vec<Pos2> {
     )
 }
 
+/// From one node to another that all but touches it: round their ends if they are stacked, and
+/// otherwise over or under them. Each `turn` is wider.
+fn detour(from: Rect, to: Rect, turn: usize) -> Vec<Pos2> {
+    let apart = (to.center() - from.center()) / from.size();
+    let way = if apart.y.abs() >= apart.x.abs() {
+        Vec2::Y * apart.y.signum()
+    } else {
+        Vec2::X * apart.x.signum()
+    };
+    let (right, turn) = (-way.rot90(), turn.min(3) as f32);
+    let [start, end] = [(from, -1.0), (to, 1.0)].map(|(rect, sign)| {
+        rect.center() + right * rect.size() / 2.0 + way * sign * (2.0 + 4.0 * turn)
+    });
+    let beyond = start.to_vec2().dot(right).max(end.to_vec2().dot(right)) + 30.0 + 12.0 * turn;
+    let out = |point: Pos2| point + right * (beyond - point.to_vec2().dot(right));
+    cubic([start, out(start), out(end), end])
+}
+
 /// The part of a line from the middle of `a` to the middle of `b` that lies in neither.
 fn between(mut points: Vec<Pos2>, a: Rect, b: Rect) -> Vec<Pos2> {
-    if a.intersects(b) {
-        return Vec::new();
-    }
     for rect in [a, b].map(|rect| rect.expand(1.0)) {
         let Some(first) = points.iter().position(|&point| !rect.contains(point)) else {
             return Vec::new();

@@ -260,10 +260,11 @@ fn states(painter: &Painter, lane: Rect, strip: &Strip, layer: usize, palette: &
                 Shape::mesh(wedge),
                 Shape::line_segment(edge, (1.0, theme::TEXT.gamma_multiply(0.6))),
             ]);
-        } else {
-            painter.vline(xs.min, lane.y_range(), (1.0, theme::CANVAS));
-            write(painter, rect.intersect(lane).shrink2(vec2(5.0, 0.0)), &first.state, theme::TEXT);
         }
+    }
+    for (xs, stretch) in strip.stretches(|a, b| a.layers[layer].state == b.layers[layer].state) {
+        let room = Rect::from_x_y_ranges(xs, lane.y_range()).intersect(lane);
+        write(painter, room.shrink2(vec2(4.0, 0.0)), &stretch[0].layers[layer].state, theme::TEXT);
     }
 }
 
