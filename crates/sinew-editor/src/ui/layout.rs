@@ -8,7 +8,7 @@ use super::clip::ClipPanel;
 use super::contents::ContentsPanel;
 use super::graph::GraphPanel;
 use super::parameters::ParametersPanel;
-use super::time_travel::TimeTravelPanel;
+use super::time_travel::{self, TimeTravelPanel};
 use super::viewport::ViewportPanel;
 use super::{inspector, problems, theme};
 use crate::{Tab, Workspace};
@@ -33,6 +33,7 @@ impl Panels {
         workspace: &mut Workspace,
         gpu: Option<&RenderState>,
     ) {
+        time_travel::handle_keys(ui, workspace);
         let window = ui.available_size();
         let bare = Frame::new().fill(theme::PANEL);
         let padded = bare.inner_margin(8);

@@ -32,7 +32,9 @@ pub(crate) fn choose(window: &mut Window, label: &str, items: &[&str]) {
     window.get_by_label(label).click_secondary();
     settle(window);
     for item in items {
-        window.query_all_by_label_contains(item).last().expect(item).click();
+        // A sub-menu's label ends in an arrow, and a shortcut follows its item's.
+        let exact = window.query_all_by_label(item).last();
+        exact.or_else(|| window.query_all_by_label_contains(item).last()).expect(item).click();
         settle(window);
     }
 }

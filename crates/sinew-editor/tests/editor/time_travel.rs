@@ -111,18 +111,20 @@ fn a_run_that_was_scrubbed_and_changed_is_saved_as_it_now_is() {
 }
 
 #[test]
-fn a_script_never_replaces_another_kind_of_file() {
-    let (mut window, folder) = open(HERO);
-    click(&mut window, "Save as script…");
-    click(&mut window, "The script's file");
-    window.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    window
-        .get_by_label("The script's file")
-        .type_text(folder.path().join("hero.toml").to_str().unwrap());
-    settle(&mut window);
-    click(&mut window, "Replace the script");
+fn a_script_replaces_only_another_script_and_asks_first() {
+    let (mut window, folder) = jumped();
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    std::fs::write(folder.path().join("old.toml"), "steps = []").unwrap();
+    for label in ["Save as script…", "hero.toml", "Save the script", "Save the script"] {
+        window.query_all_by_label(label).last().unwrap().click();
+        settle(&mut window);
+    }
     window.get_by_label_contains("That file is not a script");
-    assert_eq!(std::fs::read_to_string(folder.path().join("hero.toml")).unwrap(), HERO);
+    click(&mut window, "old.toml");
+    click(&mut window, "Save the script");
+    assert_eq!([read("hero.toml"), read("old.toml")], [HERO, "steps = []"]);
+    click(&mut window, "Save the script");
+    assert!(read("old.toml").contains(r#"trigger = "jump""#));
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Board {
             workspace.edit(Edit::Remove { at: node.at.at("position") });
         }
         self.sheet.places.forget(self.lock.is_some());
-        (self.sheet.camera, self.is_stale) = (Default::default(), true);
+        self.is_stale = true;
     }
 
     /// Goes into a machine or a blend tree, or to where a node really is. Any other state is renamed.

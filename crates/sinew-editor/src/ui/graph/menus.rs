@@ -1,7 +1,7 @@
 //! The canvas's context menus.
 
 use eframe::egui::{Button, Pos2, ScrollArea, Ui};
-use indexmap::IndexSet;
+
 use sinew::animator::Location;
 
 use super::Board;
@@ -9,6 +9,7 @@ use super::chart::{Node, Role, title};
 use super::marks::Item;
 use crate::document::Target;
 use crate::document::place::{self, Kind};
+use crate::ui::choices;
 use crate::{Edit, Workspace};
 
 impl Board {
@@ -163,8 +164,5 @@ fn choice<T>(ui: &mut Ui, title: &str, options: impl FnOnce() -> Vec<(String, T)
 
 /// All that a state can play.
 fn motions(workspace: &Workspace) -> Vec<(String, String)> {
-    let (desc, character) = (workspace.project.desc(), workspace.project.character());
-    let own = character.iter().flat_map(|own| &own.model().clips).map(|clip| &clip.name);
-    let names: IndexSet<&String> = desc.trees.keys().chain(desc.clips.keys()).chain(own).collect();
-    names.into_iter().map(|name| (name.clone(), name.clone())).collect()
+    choices::motions(&workspace.project).into_iter().map(|name| (name.clone(), name)).collect()
 }

@@ -139,6 +139,9 @@ impl GraphPanel {
                 self.sheets.insert(self.key.clone(), sheet);
                 sheet = self.sheets.remove(&key).unwrap_or_default();
             }
+            if sheet.places.is_blank() {
+                sheet.camera = Camera::default();
+            }
             let mut chart = Chart::new(desc, layer, &machine);
             sheet.places.apply(&mut chart, is_same.then_some(&previous.chart));
             routes::route_after(&mut chart, (!previous.is_stale).then_some(previous.chart));
@@ -199,11 +202,13 @@ impl GraphPanel {
 impl Board {
     /// Unless it can be seen and read already.
     fn bring_selection_into_view(&mut self) {
-        let (area, camera) = (self.selected_area(), self.sheet.camera);
-        let is_seen =
-            |area| camera.visible().contains_rect(area) && camera.zoom >= paint::NAME_ZOOM;
-        if area.is_some_and(|area| !is_seen(area)) {
-            self.frame_selected();
+        let (area, camera) = (self.selected_area(), &mut self.sheet.camera);
+        match area {
+            Some(area) if camera.zoom < paint::NAME_ZOOM => camera.frame(area),
+            Some(area) if !camera.visible().contains(area.center()) => {
+                camera.pan(camera.view.center() - camera.to_screen(area.center()));
+            }
+            _ => {}
         }
     }
 }

@@ -57,13 +57,25 @@ impl Places {
         *self = Self { kept: HashMap::new(), ignores_file };
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        self.kept.is_empty()
+    }
+
     /// `previous` is the same machine's chart before an edit.
     pub(super) fn apply(&mut self, chart: &mut Chart, previous: Option<&Chart>) {
         previous.inspect(|previous| self.follow(previous, chart));
-        let given = |node: &Node| node.given.filter(|_| !self.ignores_file);
-        let is_open = |node: &Node| node.role.is_member() && given(node).is_none();
-        let is_new = !self.kept.keys().any(|(role, _)| role.is_member());
-        let automatic = (is_new && chart.nodes.iter().any(is_open)).then(|| lay_out(chart));
+        let ignores_file = self.ignores_file;
+        let given = |node: &Node| node.given.filter(|_| !ignores_file);
+        let members = chart.nodes.iter().filter(|node| node.role.is_member());
+        let is_unknown =
+            |node: &&Node| given(node).is_none() && !self.kept.contains_key(&key(node));
+        let unknown = members.clone().filter(is_unknown).count();
+        // A few are fitted in among the rest, but a machine that is mostly new is laid out afresh.
+        let is_new = self.is_blank() || unknown > MAX_SMALL.max(members.count() / 2);
+        let automatic = (is_new && unknown > 0).then(|| lay_out(chart));
+        if is_new {
+            self.kept.clear();
+        }
 
         let mut space = Space::new();
         for (index, node) in chart.nodes.iter_mut().enumerate() {

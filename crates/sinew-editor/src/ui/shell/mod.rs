@@ -15,7 +15,7 @@ use sinew::assets::Format;
 
 use self::dialogs::Dialog;
 use self::menu::Command;
-use self::path_prompt::{PathPrompt, Wanted};
+pub(super) use self::path_prompt::{PathPrompt, Wanted};
 use super::{theme, widgets};
 use crate::project::{Origin, SaveError, folder_of};
 use crate::{Edit, Project, Workspace};

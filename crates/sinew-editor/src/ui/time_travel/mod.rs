@@ -12,6 +12,7 @@ use sinew::animator::Reason;
 
 use self::save::SaveDialog;
 use self::tracks::{Palette, Strip, Track};
+pub(super) use self::transport::handle_keys;
 use super::{theme, widgets};
 use crate::document::place::{self, Kind};
 use crate::{Run, Selection, Workspace};
@@ -46,7 +47,7 @@ impl TimeTravelPanel {
         let (span, was) = (self.span, (run.tick(), run.is_playing()));
         let tools = |ui: &mut Ui| {
             if ui.button("Save as script…").clicked() {
-                self.saving = Some(SaveDialog::new(project.path()));
+                self.saving = Some(SaveDialog::new(project));
             }
             let spans =
                 ComboBox::from_id_salt("span").width(56.0).selected_text(format!("{span} s"));
@@ -58,10 +59,6 @@ impl TimeTravelPanel {
             spans.response.accessible_name("Time in view").on_hover_text("Time in view");
         };
         Sides::new().shrink_left().show(ui, |ui| transport::show(ui, run), tools);
-        // The clip timeline has a transport of its own.
-        if self.saving.is_none() && selection.tab != crate::Tab::Clip {
-            transport::handle_keys(ui, run);
-        }
         if std::mem::replace(&mut self.shown, run.tick()) != run.tick() || span != self.span {
             self.keep_in_view(run.tick());
         }

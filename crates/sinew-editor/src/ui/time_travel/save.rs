@@ -2,74 +2,63 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, Modal, TextEdit, Ui};
+use eframe::egui::{Modal, Ui};
 use sinew::assets::script::Script;
 
-use crate::Workspace;
+use crate::ui::shell::{PathPrompt, Wanted, home};
 use crate::ui::theme;
+use crate::{Project, Workspace};
 
 pub(super) struct SaveDialog {
-    path: String,
+    prompt: PathPrompt,
     expects: bool,
-    /// Why the last try failed.
-    error: Option<String>,
+    /// A script that the user has been warned is there.
+    replacing: Option<PathBuf>,
+    /// Why the last try saved nothing.
+    refusal: Option<String>,
 }
 
 impl SaveDialog {
-    /// It suggests a file beside the `controller`.
-    pub(super) fn new(controller: Option<&Path>) -> Self {
-        let path =
-            controller.map_or(PathBuf::from("run.toml"), |own| own.with_extension("run.toml"));
-        let path = std::path::absolute(&path).unwrap_or(path);
-        Self { path: path.to_string_lossy().into(), expects: true, error: None }
+    /// It suggests a file beside the controller's.
+    pub(super) fn new(project: &Project) -> Self {
+        let name = Path::new(&project.name()).with_extension("run.toml");
+        let prompt = PathPrompt::new(Wanted::NewFile, home(project), &name.to_string_lossy());
+        Self { prompt, expects: true, replacing: None, refusal: None }
     }
 
     /// Returns whether it is done with.
     pub(super) fn show(&mut self, ui: &Ui, workspace: &mut Workspace) -> bool {
         let modal = Modal::new(ui.make_persistent_id("save the run")).show(ui.ctx(), |ui| {
-            ui.set_width(460.0);
             ui.heading("Save the run as a script");
-            ui.weak("`sinew run --script` plays it to the same states.");
-            let field = TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY);
-            if ui.add(field).accessible_name("The script's file").changed() {
-                self.error = None;
-            }
             ui.checkbox(&mut self.expects, "Expect each change of state, so that it is a test");
-            if let Some(error) = &self.error {
-                ui.colored_label(theme::ERROR, error);
+            let chosen = self.prompt.show(ui, "Save the script");
+            if let Some(path) = &chosen {
+                self.refusal = self.save(path, workspace).err();
             }
-            let verb = if Path::new(&self.path).exists() {
-                "Replace the script"
-            } else {
-                "Save the script"
-            };
-            let (saves, cancels) = ui
-                .horizontal(|ui| {
-                    let save = ui.add_enabled(!self.path.trim().is_empty(), Button::new(verb));
-                    (save.clicked(), ui.button("Cancel").clicked())
-                })
-                .inner;
-            if saves {
-                self.error = self.save(workspace).err();
+            if let Some(refusal) = &self.refusal {
+                ui.colored_label(theme::WARNING, refusal);
             }
-            cancels || saves && self.error.is_none()
+            chosen.is_some() && self.refusal.is_none()
         });
         modal.inner || modal.should_close()
     }
 
-    /// It replaces nothing but another script.
-    fn save(&self, workspace: &mut Workspace) -> Result<(), String> {
+    /// It replaces nothing but another script, and that only when asked twice.
+    fn save(&mut self, path: &Path, workspace: &mut Workspace) -> Result<(), String> {
         let Some(run) = &workspace.run else { return Ok(()) };
-        let is_script = || {
-            let bytes = sinew::assets::read_file(&self.path, &Default::default());
-            bytes.is_ok_and(|bytes| matches!(Script::count_steps(&bytes, &self.path), Ok(Some(_))))
-        };
-        if Path::new(&self.path).exists() && !is_script() {
-            return Err("That file is not a script, and is left alone; choose another name".into());
+        let name = path.to_string_lossy();
+        if path.exists() {
+            let bytes = sinew::assets::read_file(path, &Default::default()).unwrap_or_default();
+            if !matches!(Script::count_steps(&bytes, &name), Ok(Some(_))) {
+                return Err("That file is not a script, and is left alone; choose another".into());
+            }
+            if self.replacing.replace(path.to_owned()).is_none_or(|warned| warned != path) {
+                return Err("That script is there already; save again to replace it".into());
+            }
         }
-        let saved = sinew::assets::write_atomically(&self.path, run.script(self.expects));
+        let saved = sinew::assets::write_atomically(path, run.script(self.expects));
         saved.map_err(|error| error.to_string())?;
-        workspace.notify(format!("Saved the run as {}", self.path));
+        workspace.notify(format!("Saved the run as {name}"));
         Ok(())
     }
 }

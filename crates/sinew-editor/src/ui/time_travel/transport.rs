@@ -4,8 +4,8 @@ use eframe::egui::{
     Button, ComboBox, Key, Label, Modifiers, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2,
 };
 
-use crate::Run;
 use crate::ui::theme;
+use crate::{Run, Tab, Workspace};
 
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 
@@ -109,7 +109,10 @@ pub(super) fn show(ui: &mut Ui, run: &mut Run) {
     ui.add(Label::new(text).truncate());
 }
 
-pub(super) fn handle_keys(ui: &Ui, run: &mut Run) {
+/// The transport's keys, unless a dialog is open or the clip timeline has them for its own.
+pub(crate) fn handle_keys(ui: &Ui, workspace: &mut Workspace) {
+    let is_free = workspace.selection.tab != Tab::Clip && ui.memory(|own| own.top_modal_layer().is_none());
+    let Some(run) = workspace.run.as_mut().filter(|_| is_free) else { return };
     for action in Action::all(run) {
         if action.is_pressed(ui) {
             action.apply(run);
