@@ -6,7 +6,7 @@ use sinew::animator::desc::{LayerDesc, OneOrTwo};
 use sinew_editor::Project;
 use sinew_editor::document::place;
 
-use crate::pointer::{centre, choose, click, double_click, drag, drag_with};
+use crate::hands::{centre, choose, click, click_later, double_click, drag, drag_with};
 use crate::support::{Window, corpus, open, settle, text, window};
 
 const HERO: &str = r##"format = 1
@@ -83,14 +83,14 @@ fn arrows_are_drawn_retargeted_and_deleted() {
     assert_eq!(ways(&window, "挥手"), ["Exit"]);
 
     choose(&mut window, "State 挥手", &["Draw a transition"]);
-    click(&mut window, "State 挥手");
+    click_later(&mut window, "State 挥手");
     assert_eq!(ways(&window, "挥手"), ["Exit", "挥手"]);
     drag_onto(&mut window, "Connect from Any State", "Machine Air");
     assert_eq!(base(&window).any_state[0].to, "Air");
     drag_onto(&mut window, "Connect from Move", "Any State");
     assert_eq!(ways(&window, "Move"), ["Leap"]);
 
-    click(&mut window, "挥手 to Exit");
+    click_later(&mut window, "挥手 to Exit");
     window.key_press(Key::Delete);
     settle(&mut window);
     assert_eq!(ways(&window, "挥手"), ["挥手"]);
@@ -196,6 +196,9 @@ fn a_trees_point_sets_its_parameters_and_its_children_can_be_moved() {
     window.get_by_label("Idle weighs 1.00");
     let [idle, run, left] =
         ["Idle", "Run", "RunLeft"].map(|name| centre(&window, &format!("Child {name}")));
+    assert_eq!(centre(&window, "Blend point"), idle);
+    drag(&mut window, idle, idle.lerp(left, 0.25));
+    window.get_by_label("RunLeft weighs 0.25");
     drag(&mut window, idle.lerp(left, 0.5), idle.lerp(run, 0.75));
     window.get_by_label("Run weighs 0.75");
     let animator = window.state().workspace.run.as_ref().unwrap().animator();

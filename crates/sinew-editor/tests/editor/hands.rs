@@ -1,6 +1,6 @@
-//! What a user does in the viewport and in the tabs that borrow it.
+//! What a user does with the mouse and the keyboard.
 
-use eframe::egui::{Key, Modifiers, Pos2, Rect};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::support::{Window, settle};
@@ -36,6 +36,49 @@ pub(crate) fn rect(window: &Window, label: &str) -> Rect {
     window.get_by_label(label).rect()
 }
 
+/// The middle of what is called `label`.
+pub(crate) fn centre(window: &Window, label: &str) -> Pos2 {
+    rect(window, label).center()
+}
+
+/// After long enough for the run to move on, and for this not to be a double click.
+pub(crate) fn click_later(window: &mut Window, label: &str) {
+    window.run_steps(25);
+    click(window, label);
+}
+
+pub(crate) fn double_click(window: &mut Window, at: Pos2) {
+    window.run_steps(45);
+    window.hover_at(at);
+    for pressed in [true, false, true, false] {
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        window.event(Event::PointerButton { pos: at, button, pressed, modifiers });
+    }
+    settle(window);
+}
+
+/// Opens the context menu of what is called `label`, and clicks each of `items` in turn.
+pub(crate) fn choose(window: &mut Window, label: &str, items: &[&str]) {
+    window.get_by_label(label).click_secondary();
+    settle(window);
+    for item in items {
+        // A sub-menu's label ends in an arrow, and a shortcut follows its item's.
+        let exact = window.query_all_by_label(item).last();
+        exact.or_else(|| window.query_all_by_label_contains(item).last()).expect(item).click();
+        settle(window);
+    }
+}
+
+pub(crate) fn drag_with(window: &mut Window, button: PointerButton, [from, to]: [Pos2; 2]) {
+    let press =
+        |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+    window.hover_at(from);
+    window.event(press(from, true));
+    (1..=4).for_each(|step| window.hover_at(from.lerp(to, step as f32 / 4.0)));
+    window.event(press(to, false));
+    settle(window);
+}
+
 /// Replaces the text of a field.
 pub(crate) fn fill_in(window: &mut Window, label: &str, text: &str) {
     click(window, label);
@@ -50,7 +93,7 @@ pub(crate) fn pick(window: &mut Window, list: &str, search: &str) {
 }
 
 fn enter(window: &mut Window, text: &str) {
-    window.event(eframe::egui::Event::Text(text.into()));
+    window.event(Event::Text(text.into()));
     window.key_press(Key::Enter);
     settle(window);
 }

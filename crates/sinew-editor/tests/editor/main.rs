@@ -4,7 +4,7 @@ mod avatar;
 mod clip;
 mod graph;
 mod hands;
-mod pointer;
+
 mod support;
 mod time_travel;
 mod viewport;

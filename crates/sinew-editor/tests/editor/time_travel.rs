@@ -6,7 +6,7 @@ use sinew::animator::ParameterValue::{Bool, Float};
 use sinew::assets::script::{Runner, Script};
 use sinew_editor::Run;
 
-use crate::pointer::{centre, click, drag};
+use crate::hands::{centre, click_later, drag};
 use crate::support::{Window, open, settle, text};
 
 const HERO: &str = r##"format = 1
@@ -36,7 +36,7 @@ fn state(window: &Window) -> &str {
 fn jumped() -> (Window, tempfile::TempDir) {
     let (mut window, folder) = open(HERO);
     for label in ["Fire jump", "Set grounded", "Pause"] {
-        click(&mut window, label);
+        click_later(&mut window, label);
     }
     assert_eq!(state(&window), "Jump");
     (window, folder)
@@ -45,7 +45,7 @@ fn jumped() -> (Window, tempfile::TempDir) {
 #[test]
 fn controls_act_on_the_run_and_leave_the_file_alone() {
     let (mut window, _folder) = open(HERO);
-    click(&mut window, "Set grounded");
+    click_later(&mut window, "Set grounded");
     let speed = centre(&window, "Slide speed");
     drag(&mut window, speed, speed + vec2(400.0, 0.0));
     let weight = centre(&window, "Slide the weight of Arm");
@@ -59,7 +59,7 @@ fn controls_act_on_the_run_and_leave_the_file_alone() {
 #[test]
 fn stepping_back_tells_why_a_transition_did_not_fire() {
     let (mut window, _folder) = jumped();
-    click(&mut window, "Idle to Jump");
+    click_later(&mut window, "Idle to Jump");
     window.get_by_label_contains("did not fire: its source is not playing");
     let has_begun = |&tick: &u64| run(&window).moment(tick).unwrap().layers[0].next.is_some();
     let fired = run(&window).ticks().find(has_begun).unwrap();
@@ -69,14 +69,14 @@ fn stepping_back_tells_why_a_transition_did_not_fire() {
     }
     settle(&mut window);
     window.get_by_label("Idle to Jump fired in this tick");
-    click(&mut window, "Step back");
+    click_later(&mut window, "Step back");
     window.get_by_label_contains("does not hold: jump is set, grounded is false");
 }
 
 #[test]
 fn a_run_that_was_scrubbed_and_changed_is_saved_as_it_now_is() {
     let (mut window, folder) = jumped();
-    click(&mut window, "Play");
+    click_later(&mut window, "Play");
     let ruler = window.get_by_label("Recording").rect();
     let at = |seconds: f32| ruler.left_center() + vec2(ruler.width() * seconds / 10.0, 0.0);
     drag(&mut window, at(1.0), at(0.2));
@@ -87,7 +87,7 @@ fn a_run_that_was_scrubbed_and_changed_is_saved_as_it_now_is() {
     for label in
         ["Set grounded", "Fire jump", "Play", "Pause", "Save as script…", "Save the script"]
     {
-        click(&mut window, label);
+        click_later(&mut window, label);
     }
 
     let hero = sinew::load(folder.path().join("hero.toml")).unwrap();
@@ -120,10 +120,10 @@ fn a_script_replaces_only_another_script_and_asks_first() {
         settle(&mut window);
     }
     window.get_by_label_contains("That file is not a script");
-    click(&mut window, "old.toml");
-    click(&mut window, "Save the script");
+    click_later(&mut window, "old.toml");
+    click_later(&mut window, "Save the script");
     assert_eq!([read("hero.toml"), read("old.toml")], [HERO, "steps = []"]);
-    click(&mut window, "Save the script");
+    click_later(&mut window, "Save the script");
     assert!(read("old.toml").contains(r#"trigger = "jump""#));
 }
 
@@ -131,7 +131,7 @@ fn a_script_replaces_only_another_script_and_asks_first() {
 fn the_recording_outlives_an_edit() {
     let (mut window, _folder) = jumped();
     let (tick, ticks) = (run(&window).tick(), run(&window).ticks());
-    click(&mut window, "Idle to Jump");
+    click_later(&mut window, "Idle to Jump");
     window.key_press(Key::Delete);
     settle(&mut window);
     assert_eq!((run(&window).tick(), run(&window).ticks(), state(&window)), (tick, ticks, "Idle"));

@@ -11,6 +11,7 @@ mod marks;
 mod menus;
 mod overlays;
 mod paint;
+mod paths;
 mod places;
 mod routes;
 mod space;

@@ -136,7 +136,7 @@ impl Picture<'_> {
     }
 
     fn arrow(&self, arrow: &Arrow, stroke: Stroke) {
-        let is_coarse = self.camera.zoom < NAME_ZOOM && arrow.route.points.len() > 2;
+        let is_coarse = self.camera.zoom < NAME_ZOOM && arrow.route.points.len() > 16;
         let last = arrow.route.points.len().saturating_sub(1);
         let mut points: Vec<Pos2> = (arrow.route.points.iter().enumerate())
             .filter(|&(index, _)| !is_coarse || index % 4 == 0 || index == last)

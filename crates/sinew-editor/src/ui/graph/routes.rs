@@ -1,13 +1,14 @@
 //! The way that each arrow takes, and where its label goes.
 //!
 //! Arrows between the same two nodes run side by side, each direction on its own right. They are
-//! straight unless a bend clears a node that is in the way.
+//! straight unless a node is in the way; then they arch over it, or else wind between the nodes.
 
 use std::collections::BTreeMap;
 
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
 use super::chart::Chart;
+use super::paths;
 use super::space::{self, Space};
 
 /// With more arrows than this, only the selected one is labelled.
@@ -21,7 +22,7 @@ pub(super) const MAX_LABEL_WIDTH: f32 = 150.0;
 const LANE: f32 = 12.0;
 const MAX_LANES_WIDTH: f32 = 28.0;
 /// How far the middle of an arrow may swing out, in order of preference.
-const BENDS: [f32; 6] = [24.0, 48.0, 80.0, 116.0, 150.0, 190.0];
+const BENDS: [f32; 4] = [24.0, 48.0, 80.0, 116.0];
 const MAX_BENT_LENGTH: f32 = 1400.0;
 /// Between nodes that are nearer than this, arrows go round by the side.
 const MIN_LENGTH: f32 = 14.0;
@@ -110,7 +111,7 @@ pub(super) fn route_after(chart: &mut Chart, previous: Option<Chart>) {
 
 /// Brings along the arrows of nodes that are being dragged: all in full if that is quick.
 pub(super) fn route_moving(chart: &mut Chart, moving: &[usize]) {
-    if chart.arrows.len() <= MAX_TIDY_ARROWS / 4 {
+    if chart.arrows.len() <= MAX_TIDY_ARROWS / 8 {
         return route_all(chart);
     }
     let mut is_moving = vec![false; chart.nodes.len()];
@@ -124,8 +125,10 @@ fn route(chart: &mut Chart, is_wanted: impl Fn([usize; 2]) -> bool, space: Optio
         let [from, to] = arrow.ends;
         bundles.entry([from.min(to), from.max(to)]).or_default().push(index);
     }
+    let nodes: Vec<Rect> = chart.nodes.iter().map(|node| node.rect).collect();
+    let may_wind = chart.arrows.len() <= MAX_TIDY_ARROWS;
     for (pair, mut arrows) in bundles {
-        let [a, b] = pair.map(|node| chart.nodes[node].rect);
+        let [a, b] = pair.map(|node| nodes[node]);
         if pair[0] == pair[1] {
             for (turn, arrow) in arrows.into_iter().enumerate() {
                 chart.arrows[arrow].route = Route::new(self_loop(a, turn), true);
@@ -134,19 +137,27 @@ fn route(chart: &mut Chart, is_wanted: impl Fn([usize; 2]) -> bool, space: Optio
         }
         if a.expand(MIN_LENGTH).intersects(b) {
             for (turn, index) in arrows.into_iter().enumerate() {
-                let [from, to] = chart.arrows[index].ends.map(|node| chart.nodes[node].rect);
+                let [from, to] = chart.arrows[index].ends.map(|node| nodes[node]);
                 chart.arrows[index].route = Route::new(detour(from, to, turn), true);
             }
             continue;
         }
         let centres = [a.center(), b.center()];
-        let bend = space.map_or(0.0, |space| clear_bend(centres, pair, space));
+        let is_blocked = |space: &&Space| {
+            centres[0].distance(centres[1]) <= MAX_BENT_LENGTH && space.blocks(centres, pair)
+        };
+        let way = space.filter(is_blocked).and_then(|space| {
+            // Ways that pass one corner do so at different distances.
+            let margin = 9.0 + 3.0 * ((pair[0] + pair[1]) % 3) as f32;
+            let winding = || Some(paths::rounded(&paths::shortest(&nodes, pair, margin, space)?));
+            arch(centres, pair, space).or_else(|| may_wind.then(winding)?)
+        });
+        let way = way.unwrap_or(centres.into());
         let lanes = (arrows.len() - 1) as f32;
         let pitch = LANE.min(MAX_LANES_WIDTH / lanes);
         arrows.sort_by_key(|&arrow| chart.arrows[arrow].ends == pair);
         for (lane, &index) in arrows.iter().enumerate() {
-            let aside = right_of(centres) * pitch * (lane as f32 - lanes / 2.0);
-            let mut points = between(curve(centres.map(|centre| centre + aside), bend), a, b);
+            let mut points = between(beside(&way, pitch * (lane as f32 - lanes / 2.0)), a, b);
             let arrow = &mut chart.arrows[index];
             if arrow.ends != pair {
                 points.reverse();
@@ -161,24 +172,19 @@ fn right_of([a, b]: [Pos2; 2]) -> Vec2 {
     -(b - a).normalized().rot90()
 }
 
-/// The least bend that passes through no other node, or none if all do.
-fn clear_bend(centres: [Pos2; 2], ends: [usize; 2], space: &Space) -> f32 {
-    let length = centres[0].distance(centres[1]);
-    if length > MAX_BENT_LENGTH || !space.blocks(centres, ends) {
-        return 0.0;
-    }
-    let is_clear =
-        |&bend: &f32| !curve(centres, bend).array_windows().any(|&piece| space.blocks(piece, ends));
-    BENDS.into_iter().flat_map(|bend| [bend, -bend]).find(is_clear).unwrap_or(0.0)
+/// The same way, so far to its right.
+fn beside(way: &[Pos2], distance: f32) -> Vec<Pos2> {
+    let around = |index: usize| [way[index.saturating_sub(1)], way[(index + 1).min(way.len() - 1)]];
+    (0..way.len()).map(|index| way[index] + right_of(around(index)) * distance).collect()
 }
 
-/// An arch whose middle is `bend` to the right. It swings out early, to clear the next node in a row.
-fn curve([a, b]: [Pos2; 2], bend: f32) -> Vec<Pos2> {
-    if bend == 0.0 {
-        return vec![a, b];
-    }
-    let aside = right_of([a, b]) * bend * 4.0 / 3.0;
-    cubic([a, a.lerp(b, 0.15) + aside, a.lerp(b, 0.85) + aside, b])
+/// The flattest that passes through no other node. It swings out early, to clear the next in a row.
+fn arch([a, b]: [Pos2; 2], ends: [usize; 2], space: &Space) -> Option<Vec<Pos2>> {
+    let mut arches = BENDS.into_iter().flat_map(|bend| [bend, -bend]).map(|bend| {
+        let aside = right_of([a, b]) * bend * 4.0 / 3.0;
+        cubic([a, a.lerp(b, 0.15) + aside, a.lerp(b, 0.85) + aside, b])
+    });
+    arches.find(|way| !way.array_windows().any(|&piece| space.blocks(piece, ends)))
 }
 
 fn cubic([a, b, c, d]: [Pos2; 4]) -> Vec<Pos2> {

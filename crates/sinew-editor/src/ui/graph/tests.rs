@@ -130,6 +130,21 @@ fn an_arrow_bends_round_a_node_in_its_way() {
 }
 
 #[test]
+fn an_arrow_winds_through_a_gap_in_a_wall_of_nodes() {
+    let wall = (-6..=6).map(|row| format!("states.W{}.position = [300, {}]\n", row + 6, row * 70));
+    let chart = top(&format!(
+        "format = 1\n[[layers]]\nname = 'Base'\n\
+         states.A = {{ position = [0, -200], transitions = [{{ to = 'B', when = 'go' }}] }}\n\
+         states.B.position = [600, 200]\n{}",
+        wall.collect::<String>()
+    ));
+    let route = &chart.arrows[1].route;
+    for node in chart.nodes.iter().filter(|node| node.name.starts_with('W')) {
+        assert!(route.pieces().all(|piece| !space::crosses(piece, node.rect)), "{}", node.name);
+    }
+}
+
+#[test]
 fn an_edit_moves_no_other_node() {
     let (text, mut places, layer) = (random(12, 99, 3), Places::default(), place::of_layer(0));
     let before = drawn(&text, 0, &layer, &mut places);

@@ -111,7 +111,8 @@ pub(super) fn show(ui: &mut Ui, run: &mut Run) {
 
 /// The transport's keys, unless a dialog is open or the clip timeline has them for its own.
 pub(crate) fn handle_keys(ui: &Ui, workspace: &mut Workspace) {
-    let is_free = workspace.selection.tab != Tab::Clip && ui.memory(|own| own.top_modal_layer().is_none());
+    let is_free =
+        workspace.selection.tab != Tab::Clip && ui.memory(|own| own.top_modal_layer().is_none());
     let Some(run) = workspace.run.as_mut().filter(|_| is_free) else { return };
     for action in Action::all(run) {
         if action.is_pressed(ui) {

@@ -44,7 +44,15 @@ impl Plot {
         let field =
             ui.interact(area.expand(8.0), ui.make_persistent_id("blend"), Sense::click_and_drag());
         field.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Blend space"));
-        if let Some(pointer) = field.interact_pointer_pos() {
+        for (child, &position) in positions.iter().enumerate() {
+            self.drag(ui, child, position, scale, blend, workspace);
+        }
+        // It comes last, so that it is grabbed rather than the child that it rests on.
+        let grip = Rect::from_center_size(scale.handle_place(blend.asked), Vec2::splat(18.0));
+        let grip = ui.interact(grip, ui.make_persistent_id("point"), Sense::drag());
+        grip.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Blend point"));
+        let grip = grip.on_hover_cursor(CursorIcon::Move);
+        if let Some(pointer) = grip.interact_pointer_pos().or(field.interact_pointer_pos()) {
             let point = scale.value_at(area.clamp(pointer));
             for (axis, by) in axes(blend.desc).iter().enumerate() {
                 if point[axis] != blend.asked[axis] {
@@ -52,8 +60,6 @@ impl Plot {
                 }
             }
         }
-        (0..positions.len())
-            .for_each(|child| self.drag(ui, child, positions[child], scale, blend, workspace));
         if let Some((child, to)) = self.dragged.filter(|(child, _)| *child < positions.len()) {
             positions[child] = to;
         }
@@ -65,7 +71,7 @@ impl Plot {
             .get_or_insert_with(|| (scale.to_screen, shade(blend.info, scale.to_screen)));
         scale.paint_grid(&painter, axes(blend.desc));
         painter.with_clip_rect(area.expand(1.0)).add(shading.1.clone());
-        scale.paint_point(&painter, blend);
+
         let mut taken = Vec::new();
         for (child, &position) in positions.iter().enumerate() {
             let is_selected = workspace.selection.contains(&blend.child_place(child));
@@ -77,10 +83,7 @@ impl Plot {
                 &mut taken,
             );
         }
-        let point = area.clamp(scale.to_screen * blend.point);
-        if !scale.is_line {
-            painter.circle(point, 5.0, theme::ACTIVE, (2.0, theme::CANVAS));
-        }
+        scale.paint_point(&painter, blend);
     }
 
     /// The file changes once the child is dropped.
@@ -216,17 +219,20 @@ impl Scale {
         painter.rect_stroke(area, 0.0, (1.0, theme::GRID), StrokeKind::Outside);
     }
 
-    /// Where a damped parameter is heading, and on a line, where it is.
+    /// On a line, the point is half-way up, clear of the children.
+    fn handle_place(self, values: Pos2) -> Pos2 {
+        let values = if self.is_line { pos2(values.x, 0.5) } else { values };
+        self.to_screen.to().clamp(self.to_screen * values)
+    }
+
+    /// A dot where the parameters are, and a ring where damped ones are heading.
     fn paint_point(self, painter: &Painter, blend: &Blend) {
-        let area = *self.to_screen.to();
-        let [now, asked] = [blend.point, blend.asked].map(|own| area.clamp(self.to_screen * own));
-        let [now, asked] =
-            [now, asked].map(|own| if self.is_line { pos2(own.x, area.center().y) } else { own });
+        let [now, asked] = [blend.point, blend.asked].map(|own| self.handle_place(own));
         if self.is_line {
-            painter.vline(now.x, area.y_range(), (2.0, theme::ACTIVE));
-            painter.circle(now, 5.0, theme::ACTIVE, (2.0, theme::CANVAS));
+            painter.vline(now.x, self.to_screen.to().y_range(), (1.5, theme::TEXT));
         }
-        painter.circle_stroke(asked, 9.0, (1.5, theme::ACTIVE));
+        painter.circle(now, 4.0, theme::TEXT, (1.5, theme::CANVAS));
+        painter.circle_stroke(asked, 9.5, (1.5, theme::TEXT));
     }
 
     /// On a plane, a disc round it has the area of its weight.
