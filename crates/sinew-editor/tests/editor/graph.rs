@@ -179,6 +179,24 @@ fn a_state_is_found_in_any_machine() {
 }
 
 #[test]
+fn the_playing_states_and_their_transition_show_their_progress() {
+    let (mut window, _folder) = open(HERO);
+    for label in ["Pause", "Restart", "Fire jump"] {
+        click(&mut window, label);
+    }
+    window.get_by_label("Playing Move, 0%");
+    window.state_mut().workspace.run.as_mut().unwrap().advance(4);
+    settle(&mut window);
+    window.get_by_label("Playing Move to Air, 25%");
+    window.get_by_label_contains("Playing Air, ");
+
+    choose(&mut window, "State 挥手", &["Play now"]);
+    click(&mut window, "Step forward");
+    window.get_by_label_contains("Playing 挥手, ");
+    assert_eq!(window.query_all_by_label_contains("Playing ").count(), 1);
+}
+
+#[test]
 fn warnings_and_errors_show_on_their_nodes() {
     let (window, _folder) = open(HERO);
     assert!(window.query_all_by_label_contains("Problem of 挥手").next().is_some());

@@ -9,7 +9,7 @@ use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use sinew::animator::Location;
 use sinew::animator::desc::{ControllerDesc, TransitionDesc};
 
-use super::routes::Route;
+use super::routes::{MAX_TIDY_ARROWS, Route};
 use crate::document::place::{self, Kind};
 use crate::document::{Link, Outline, Target};
 
@@ -181,6 +181,15 @@ impl Chart {
             Role::Exit if is_top || source.is_member() => Some(Target::Exit),
             _ => None,
         }
+    }
+
+    /// The arrows to draw in `area`. Of very many, those that only pass through are left out.
+    pub(super) fn arrows_in(&self, area: Rect) -> impl Iterator<Item = (usize, &Arrow)> {
+        let is_there = move |&end: &usize| self.nodes[end].rect.intersects(area);
+        self.arrows.iter().enumerate().filter(move |(_, arrow)| {
+            arrow.route.bounds.intersects(area)
+                && (self.arrows.len() <= MAX_TIDY_ARROWS || arrow.ends.iter().any(is_there))
+        })
     }
 
     /// All that is drawn.

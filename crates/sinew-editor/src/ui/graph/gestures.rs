@@ -66,7 +66,7 @@ impl Board {
         if canvas.hovered() {
             let (pinch, wheel) =
                 ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta()));
-            let factor = pinch * (wheel.y / 300.0).exp();
+            let factor = pinch * (wheel.y / 500.0).exp();
             if factor != 1.0 {
                 self.sheet.camera.zoom_at(pointer, factor);
             }
@@ -114,14 +114,15 @@ impl Board {
         }
         let camera = self.sheet.camera;
         let (point, reach) = (camera.to_graph(pointer), REACH / camera.zoom);
-        let near = (self.chart.arrows.iter().map(|arrow| &arrow.route).enumerate())
-            .filter(|(_, route)| route.bounds.expand(reach).contains(point))
-            .map(|(index, route)| {
-                let is_on_label = route.label.is_some_and(|centre| {
-                    (centre.x - point.x).abs() < 30.0 && (centre.y - point.y).abs() < 9.0
+        let near =
+            (self.chart.arrows_in(camera.visible()).map(|(index, arrow)| (index, &arrow.route)))
+                .filter(|(_, route)| route.bounds.expand(reach).contains(point))
+                .map(|(index, route)| {
+                    let is_on_label = route.label.is_some_and(|centre| {
+                        (centre.x - point.x).abs() < 30.0 && (centre.y - point.y).abs() < 9.0
+                    });
+                    (index, route.distance(point).min(if is_on_label { reach } else { f32::MAX }))
                 });
-                (index, route.distance(point).min(if is_on_label { reach } else { f32::MAX }))
-            });
         let nearest = near.filter(|(_, gap)| *gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.map(|(index, _)| Item::Arrow(index))
     }

@@ -195,7 +195,7 @@ impl GraphPanel {
         if let (Some(item), Gesture::None, None) = (hovered, &board.gesture, &board.renaming) {
             board.tooltip(&canvas, item);
         }
-        board.describe(ui, &canvas);
+        board.describe(ui, &canvas, &picture.activity);
         board.rename_field(ui, workspace);
     }
 }

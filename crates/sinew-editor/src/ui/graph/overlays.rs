@@ -7,12 +7,15 @@ use eframe::egui::{self, Key, Pos2, Rect, Response, Sense, TextEdit, Ui, Vec2, W
 use super::Board;
 use super::chart::Role;
 use super::gestures::Handle;
-use super::marks::Item;
+use super::marks::{Activity, Item};
+use super::paint::DETAIL_ZOOM;
 use crate::ui::theme;
 use crate::{Edit, Workspace};
 
 /// The most problems that one tooltip lists.
 const MAX_PROBLEMS: usize = 5;
+/// The bytes of a name that is sure to fit in a node.
+const SHORT_NAME: usize = 14;
 
 pub(super) struct Renaming {
     node: usize,
@@ -56,6 +59,12 @@ impl Board {
             Item::Node(node) => &self.chart.nodes[node].detail,
             Item::Arrow(arrow) => &self.chart.arrows[arrow].label,
         };
+        let is_legible = matches!(item, Item::Node(_))
+            && self.sheet.camera.zoom >= DETAIL_ZOOM
+            && self.title(item).len().max(detail.len()) <= SHORT_NAME;
+        if is_legible && self.faults.worst(item).is_none() {
+            return;
+        }
         canvas.clone().on_hover_ui_at_pointer(|ui| {
             ui.set_max_width(360.0);
             ui.strong(self.title(item));
@@ -70,7 +79,7 @@ impl Board {
     }
 
     /// Names what is in view, if anything is listening.
-    pub(super) fn describe(&self, ui: &Ui, canvas: &Response) {
+    pub(super) fn describe(&self, ui: &Ui, canvas: &Response, activity: &Activity) {
         canvas.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "State graph"));
         if ui.ctx().accesskit_node_builder(canvas.id, |_| ()).is_none() {
             return;
@@ -102,7 +111,13 @@ impl Board {
                 name(corner, false, format!("Problem of {}: {}", node.name, problem.message));
             }
         }
-        for (index, arrow) in self.chart.arrows.iter().enumerate() {
+        let states = activity.states.iter().map(|own| (Item::Node(own.node), own.progress));
+        let fade = activity.fade.map(|(arrow, progress)| (Item::Arrow(arrow), progress));
+        for (item, progress) in states.chain(fade) {
+            let label = format!("Playing {}, {:.0}%", self.title(item), 100.0 * progress);
+            name(spot(camera.view.left_top()), false, label);
+        }
+        for (index, arrow) in self.chart.arrows_in(camera.visible()) {
             let item = Item::Arrow(index);
             if let Some((middle, _)) = arrow.route.at(0.5) {
                 name(spot(camera.to_screen(middle)), is_selected(item), self.title(item));

@@ -12,7 +12,7 @@ use crate::ui::{text, theme};
 
 /// The least zooms at which names, second lines and arrows' labels are written.
 pub(super) const NAME_ZOOM: f32 = 0.24;
-const DETAIL_ZOOM: f32 = 0.7;
+pub(super) const DETAIL_ZOOM: f32 = 0.7;
 const LABEL_ZOOM: f32 = 0.62;
 /// In points. Smaller text is unreadable.
 const MIN_TEXT_SIZE: f32 = 9.0;
@@ -34,10 +34,8 @@ impl Picture<'_> {
     pub(super) fn paint(&self) {
         self.grid();
         let area = self.camera.visible().expand(12.0 / self.camera.zoom);
-        let arrows = self.chart.arrows.iter().enumerate();
-        let (focused, plain): (Vec<_>, Vec<_>) = (arrows)
-            .filter(|(_, arrow)| arrow.route.bounds.intersects(area))
-            .partition(|&(index, arrow)| self.is_in_focus(index, arrow));
+        let (focused, plain): (Vec<_>, Vec<_>) =
+            self.chart.arrows_in(area).partition(|&(index, arrow)| self.is_in_focus(index, arrow));
         // The more there are, the more they recede, and further still behind those in focus.
         let strength = (60.0 / plain.len() as f32).sqrt().clamp(0.3, 0.85);
         let strength =

@@ -14,7 +14,7 @@ use crate::document::place;
 const SNAP: f32 = 10.0;
 /// Between the nodes of an automatic layout. A small one has room for all its conditions.
 const GAP: [f32; 2] = [110.0, 30.0];
-const WIDE_GAP: [f32; 2] = [150.0, 90.0];
+const WIDE_GAP: [f32; 2] = [150.0, 130.0];
 const MAX_SMALL: usize = 10;
 /// The clear space round a node that is fitted in among others.
 const CLEARANCE: Vec2 = vec2(44.0, 26.0);

@@ -268,7 +268,7 @@ fn label(chart: &mut Chart, index: usize, space: &mut Space) {
     };
     let found = candidates.find(|&rect| space.is_free(rect) && !covers_arrow(rect));
     if let Some(rect) = found.filter(|_| !arrow.label.is_empty()) {
-        space.add(usize::MAX, rect);
+        space.add(usize::MAX, rect.expand(5.0));
         drop(candidates);
         let route = &mut chart.arrows[index].route;
         (route.label, route.bounds) = (Some(rect.center()), route.bounds.union(rect));
