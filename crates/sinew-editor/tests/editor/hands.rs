@@ -1,6 +1,6 @@
 //! What a user does with the mouse and the keyboard.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::support::{Window, settle};
@@ -12,8 +12,17 @@ pub(crate) fn click(window: &mut Window, label: &str) {
 
 pub(crate) fn click_at(window: &mut Window, place: Pos2) {
     window.hover_at(place);
-    window.drag_at(place);
-    window.drop_at(place);
+    window.step();
+    // Within one frame, as a tap on a touchpad is.
+    for pressed in [true, false] {
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        window.input_mut().events.push(Event::PointerButton {
+            pos: place,
+            button,
+            pressed,
+            modifiers,
+        });
+    }
     settle(window);
 }
 
@@ -129,7 +138,7 @@ pub(crate) fn joint_dots(window: &Window) -> Vec<Pos2> {
         .iter()
         .filter(|shape| view.expand(1.0).contains_rect(shape.clip_rect));
     let dots = shapes.filter_map(|clipped| match &clipped.shape {
-        eframe::egui::Shape::Circle(circle) if circle.radius < 3.0 => Some(circle.center),
+        Shape::Circle(circle) if circle.radius < 3.0 => Some(circle.center),
         _ => None,
     });
     dots.collect()

@@ -116,7 +116,7 @@ pub(super) fn ruler(ui: &mut Ui, axis: Axis, rate: f32) -> Response {
         let (at, font) = (pos2(x, lane.top() + 9.0), FontId::proportional(11.0));
         painter.text(at, Align2::CENTER_CENTER, format!("{time:.decimals$}"), font, theme::WEAK);
     }
-    touch(ui, lane, "Clip time", Sense::drag())
+    touch(ui, lane, "Clip time", Sense::click_and_drag())
 }
 
 #[cfg(test)]

@@ -88,7 +88,8 @@ impl Plot {
             return;
         }
         axis::title(ui, gutter, &self.title);
-        let response = axis::touch(ui, lane, &format!("Plot of {}", self.title), Sense::drag());
+        let response =
+            axis::touch(ui, lane, &format!("Plot of {}", self.title), Sense::click_and_drag());
         playhead.scrub(&response, axis);
 
         let all =
@@ -131,8 +132,10 @@ pub(super) fn sprite_rows(ui: &mut Ui, reel: &Reel, axis: Axis, playhead: &mut P
     for (target, track) in reel.animation.sprite_tracks() {
         let (gutter, lane) = axis::row(ui, 26.0);
         axis::title(ui, gutter, target);
-        playhead
-            .scrub(&axis::touch(ui, lane, &format!("Sprites of {target}"), Sense::drag()), axis);
+        playhead.scrub(
+            &axis::touch(ui, lane, &format!("Sprites of {target}"), Sense::click_and_drag()),
+            axis,
+        );
         let (keys, shown) = (track.keys(), track.key_at(playhead.time, None));
         for (index, (start, sprite)) in keys.iter().enumerate() {
             let end = keys.get(index + 1).map_or(playhead.duration, |(end, _)| *end);

@@ -126,7 +126,9 @@ impl ViewportPanel {
             && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F));
         let is_reframed = self.toolbar(&mut tools, &shot, is_run) || is_pressed;
         if has_targets {
-            self.targets.toolbar(&mut tools, workspace);
+            let above_caption = rect.shrink(6.0).with_min_y(rect.bottom() - 46.0);
+            self.targets
+                .toolbar(&mut ui.new_child(UiBuilder::new().max_rect(above_caption)), workspace);
         }
         if is_reframed {
             self.orbit.recentre();

@@ -117,7 +117,7 @@ impl Targets {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(run) = &mut workspace.run else { return };
         if run.character().ik_rig().is_err() {
-            ui.weak("IK targets need a humanoid. Map its bones in the Avatar tab.");
+            ui.weak("IK targets need a humanoid: see the Avatar tab.");
             return;
         }
         let Some(goals) = self.goals(run) else { return offer_pass(ui, workspace) };
