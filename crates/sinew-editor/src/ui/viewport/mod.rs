@@ -11,8 +11,8 @@ mod stage;
 mod targets;
 
 use eframe::egui::{
-    Align2, Button, Color32, FontId, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response,
-    Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    Align2, Button, Color32, FontId, Frame, Key, Modifiers, Painter, PointerButton, Pos2, Rect,
+    Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
 use indexmap::IndexMap;
@@ -253,15 +253,16 @@ impl ViewportPanel {
             (trail, "Trail", has_body && !shot.trail.is_empty()),
             (targets, "IK", has_body && is_run),
         ];
-        let row = ui.horizontal(|ui| {
+        let backing = Frame::new().fill(theme::BACKDROP[0].gamma_multiply(0.75)).corner_radius(4);
+        let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (is_on, name, _) in toggles.into_iter().filter(|&(.., applies)| applies) {
                 ui.toggle_value(is_on, name);
             }
             let help = "Drag to orbit, with Alt or the middle button to pan, and scroll to zoom";
             ui.add(Button::new("Frame").frame_when_inactive(false)).on_hover_text(help).clicked()
-        });
-        row.inner
+        };
+        backing.show(ui, |ui| ui.horizontal(buttons).inner).inner
     }
 }
 
