@@ -152,8 +152,12 @@ impl Board {
                     Item::Arrow(arrow) => Handle::Tip(arrow),
                 });
                 for handle in handles.chain(hot) {
-                    if let Some(centre) = self.handle_place(handle) {
-                        picture.handle(centre, hot == Some(handle));
+                    match (handle, self.handle_place(handle)) {
+                        (Handle::Port(_), Some(centre)) => {
+                            picture.port(centre, hot == Some(handle))
+                        }
+                        (Handle::Tip(_), Some(centre)) => picture.tip(centre, hot == Some(handle)),
+                        (_, None) => {}
                     }
                 }
             }

@@ -65,10 +65,16 @@ impl Picture<'_> {
         focused.iter().for_each(|&(index, arrow)| self.focused_label(index, arrow));
     }
 
-    /// The handle that new arrows are dragged from, or an arrow's end by.
-    pub(super) fn handle(&self, centre: Pos2, is_hot: bool) {
+    /// The handle that new arrows are dragged from.
+    pub(super) fn port(&self, centre: Pos2, is_hot: bool) {
         let fill = if is_hot { theme::ACCENT } else { theme::CANVAS };
         self.painter.circle(centre, PORT_RADIUS - 1.0, fill, Stroke::new(1.5, theme::ACCENT));
+    }
+
+    /// The handle round an arrow's head.
+    pub(super) fn tip(&self, centre: Pos2, is_hot: bool) {
+        let fill = theme::ACCENT.gamma_multiply(if is_hot { 0.5 } else { 0.15 });
+        self.painter.circle(centre, PORT_RADIUS + 2.0, fill, Stroke::new(1.0, theme::ACCENT));
     }
 
     /// An arrow that is not attached yet, between two points of the screen.

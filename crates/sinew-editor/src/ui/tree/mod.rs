@@ -115,7 +115,11 @@ impl TreeView {
         let room = room.shrink(12.0);
         let (plot, list) = match axes(desc).len() {
             0 => (Rect::NOTHING, room),
-            1 => room.split_top_bottom_at_y(room.top() + (0.55 * room.height()).min(280.0)),
+            1 => {
+                let (plot, list) =
+                    room.split_top_bottom_at_y(room.top() + (0.6 * room.height()).min(320.0));
+                (plot, list.shrink2(vec2(plot::MARGIN - 4.0, 0.0)))
+            }
             _ => room.split_left_right_at_x(room.right() - LIST_WIDTH.min(0.36 * room.width())),
         };
         if plot.is_positive() {
@@ -180,7 +184,7 @@ impl<'a> Blend<'a> {
     /// A child's name over a bar as long as its weight; in a direct tree, beside its slider.
     fn row(&self, ui: &mut Ui, index: usize, workspace: &mut Workspace) {
         let (child, weight) = (&self.desc.children[index], self.weights[index]);
-        let (_, mut rect) = ui.allocate_space(vec2(ui.available_width().min(620.0), ROW_HEIGHT));
+        let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let by = child.by.as_ref().filter(|_| self.desc.blend == TreeKind::Direct);
         if let Some((by, run)) = by.zip(workspace.run.as_ref()) {
             let (left, right) = rect.split_left_right_at_fraction(0.6);

@@ -13,6 +13,8 @@ use crate::{Edit, Workspace};
 
 /// The points between the lines of the grid, at least.
 const GRID_PITCH: f32 = 60.0;
+/// The points beside and below the plot, for its numbers.
+pub(super) const MARGIN: f32 = 40.0;
 
 #[derive(Default)]
 pub(super) struct Plot {
@@ -156,7 +158,8 @@ impl Scale {
     fn new(room: Rect, positions: &[Pos2], blend: &Blend) -> Self {
         let is_line = axes(blend.desc).len() == 1;
         let mut values = Rect::from_points(positions);
-        let mut area = Rect::from_min_max(room.min + vec2(40.0, 22.0), room.max - vec2(16.0, 40.0));
+        let mut area =
+            Rect::from_min_max(room.min + vec2(MARGIN, 22.0), room.max - Vec2::splat(MARGIN));
         if !is_line && blend.desc.blend != TreeKind::FreeformCartesian {
             // Directions keep their angles.
             let reach = values.min.to_vec2().abs().max(values.max.to_vec2().abs()).max_elem();
