@@ -231,3 +231,43 @@ impl<'a> Blend<'a> {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_weights_on_show_are_those_that_play() {
+        let plane = "by = ['x', 'y'], children = [{ play = 'Run', at = [0, 2] }, { play = 'Idle', at = [0, 0] }, { play = 'Walk', at = [1, -1] }]";
+        let trees = [
+            "blend = '1d', by = 'x', positions = 'speed', children = [{ play = 'Run' }, { play = 'Idle' }, { play = 'Walk' }]".to_owned(),
+            "blend = 'direct', normalize = true, children = [{ play = 'Run', by = 'y' }, { play = 'Idle', by = 'x' }]".to_owned(),
+            format!("blend = 'simple_directional', {plane}"),
+            format!("blend = 'freeform_directional', {plane}"),
+            format!("blend = 'freeform_cartesian', {plane}"),
+        ];
+        let mut rng = fastrand::Rng::with_seed(1);
+        for tree in trees {
+            let text = format!(
+                "format = 1\nmodel = 'mannequin.glb'\nroot_motion = 'Root'\n\
+                 parameters = {{ x = 0.0, y = 0.0 }}\ntrees.mix = {{ {tree} }}\n\
+                 [[layers]]\nname = 'Base'\nstates.Move.play = 'mix'"
+            );
+            let hero = sinew::builtin::with_controller(&text).unwrap();
+            let (mut run, info) = (Run::new(&hero), hero.tree("mix").unwrap());
+            for _ in 0..20 {
+                ["x", "y"].iter().for_each(|by| run.give(set(by, 4.0 * rng.f32() - 1.0)).unwrap());
+                run.advance(1);
+                let blend = Blend::new(Location::default(), &hero.desc().trees["mix"], &info, &run);
+                let layer = run.animator().layers().next().unwrap();
+                for (child, shown) in blend.desc.children.iter().zip(blend.weights) {
+                    let playing = layer.clips().find(|clip| clip.name == child_name(child));
+                    assert!(
+                        (playing.map_or(0.0, |clip| clip.weight) - shown).abs() < 1e-6,
+                        "{tree}"
+                    );
+                }
+            }
+        }
+    }
+}
