@@ -27,7 +27,7 @@ pub(super) struct BoneMapPage {
 /// One file's map as it stands.
 struct Map<'a> {
     rig: &'a Rig,
-    avatar: Option<&'a Avatar>,
+    found: &'a Result<Avatar, Error>,
     /// The corrections to every file, and the key of this one's.
     all: &'a IndexMap<String, AvatarDesc>,
     file: String,
@@ -41,14 +41,18 @@ impl Map<'_> {
     fn joint(&self, bone: Bone) -> Option<usize> {
         match self.correction(bone) {
             Some((_, joint)) => self.rig.joint(joint).ok(),
-            None => self.avatar?.joint(bone),
+            None => self.found.as_ref().ok()?.joint(bone),
         }
     }
 
     fn color(&self, bone: Bone) -> Color32 {
+        let is_blamed = matches!(
+            self.found,
+            Err(Error::MissingBone(own) | Error::BadMap { bone: own, .. }) if *own == bone
+        );
         match (self.joint(bone), self.correction(bone)) {
+            _ if is_blamed => theme::ERROR,
             (None, Some((_, joint))) if !joint.is_empty() => theme::ERROR,
-            (None, _) if bone.is_required() => theme::ERROR,
             (_, Some(_)) => theme::ACCENT,
             (Some(_), None) => theme::ACTIVE,
             (None, None) => theme::WEAK,
@@ -105,9 +109,9 @@ impl BoneMapPage {
             widgets::placeholder(ui, "Finding the bones…");
             return None;
         };
-        let (avatar, file) = (found.as_ref().ok(), self.file.clone());
+        let file = self.file.clone();
         let lock = project.lock(&Location::of("avatars").at(&file));
-        let map = Map { rig: &model.rig, avatar, all: &desc.avatars, file };
+        let map = Map { rig: &model.rig, found: &found, all: &desc.avatars, file };
         self.status(ui, &found, lock);
 
         let mut edit = None;
@@ -146,7 +150,7 @@ impl BoneMapPage {
         let chosen = self.chosen.and_then(|bone| map.joint(bone));
         let marks =
             Marks { weights: Some(weights.into()), chosen, picks_joints: true, paints_mesh: false };
-        Some(super::standing(model, map.avatar, marks, format!("Bones of {}", self.file)))
+        Some(super::standing(model, found.as_ref().ok(), marks, format!("Bones of {}", self.file)))
     }
 
     fn status(&self, ui: &mut Ui, found: &Result<Avatar, Error>, lock: Option<&str>) {
@@ -171,7 +175,7 @@ impl BoneMapPage {
                     theme::WARNING,
                 )
             }
-            (Err(error), _) => (error.to_string(), theme::ERROR),
+            (Err(error), _) => (format!("Not a humanoid yet: {error}."), theme::WARNING),
         };
         ui.colored_label(color, text);
     }
@@ -231,7 +235,9 @@ impl BoneMapPage {
 fn joint_field(ui: &mut Ui, map: &Map, bone: Bone, width: f32) -> Option<Edit> {
     let (name, joints) = (spelled(bone.name()).to_lowercase(), map.rig.joints());
     let given = map.correction(bone).map(|(_, joint)| &joint[..]).filter(|joint| !joint.is_empty());
-    let current = given.or(map.joint(bone).map(|joint| &joints[joint].name[..])).unwrap_or("none");
+    // Detection stops at its first fault, and says nothing of the other bones.
+    let blank = if map.found.is_ok() { "none" } else { "not known" };
+    let current = given.or(map.joint(bone).map(|joint| &joints[joint].name[..])).unwrap_or(blank);
     let color =
         Some(map.color(bone)).filter(|&color| color != theme::ACTIVE).unwrap_or(theme::TEXT);
     let options = || {
