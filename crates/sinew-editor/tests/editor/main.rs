@@ -2,9 +2,10 @@
 
 mod avatar;
 mod clip;
+mod document;
+mod files;
 mod graph;
 mod hands;
-
 mod support;
 mod time_travel;
 mod viewport;
