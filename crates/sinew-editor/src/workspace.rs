@@ -27,6 +27,7 @@ impl Workspace {
     /// Has the project follow its files and the run follow the project, and lets real time pass.
     pub fn update(&mut self, seconds: f32) {
         self.project.poll();
+        self.selection.retain(self.project.desc());
         let generation = Some(self.project.generation());
         if let Some(character) = self.project.character().filter(|_| self.followed != generation) {
             match &mut self.run {
@@ -58,6 +59,11 @@ impl Workspace {
         self.notice = Some(text.into());
     }
 
+    /// Takes away the notice.
+    pub fn dismiss(&mut self) {
+        self.notice = None;
+    }
+
     /// The last thing that the user was told.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
@@ -68,7 +74,7 @@ impl Workspace {
         let edits = std::mem::take(&mut self.edits);
         let has_edits = !edits.is_empty();
         if has_edits {
-            self.notice = None;
+            self.dismiss();
             match self.project.apply(&Edit::All(edits)) {
                 Ok(outcome) => self.selection.follow(&outcome),
                 Err(refusal) => self.notify(refusal.0),

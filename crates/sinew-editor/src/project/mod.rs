@@ -114,9 +114,10 @@ impl Project {
     pub fn builtin() -> Self {
         let text = sinew::builtin::files().read(BUILTIN).unwrap_or_default();
         // Its schema line leads into Sinew's repository.
-        let text = text.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
+        let lines = text.split_inclusive(|&byte| byte == b'\n');
+        let text = lines.filter(|line| !line.starts_with(b"#:schema")).collect::<Vec<_>>().concat();
         let mut project = Self::unopened(None);
-        project.take_opened(Opened::new(Origin::Builtin, Path::new(BUILTIN), text));
+        project.take_opened(Opened::new(Origin::Builtin, Path::new(BUILTIN), &text));
         project
     }
 

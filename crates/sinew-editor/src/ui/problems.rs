@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Button, Color32, Label, Response, ScrollArea, TextFormat, TextStyle, Ui};
+use eframe::egui::{
+    Button, Color32, Label, Response, RichText, ScrollArea, TextFormat, TextStyle, Ui,
+};
 use sinew::{Problem, Severity};
 
 use super::{theme, widgets};
@@ -47,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 let file =
                     Path::new(&problem.file).file_name().unwrap_or_default().to_string_lossy();
                 let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
-                let place = eframe::egui::RichText::new(format!("{file}{line}")).color(theme::WEAK);
+                let place = RichText::new(format!("{file}{line}")).color(theme::WEAK);
                 let row = Button::selectable(false, text(ui, problem)).right_text(place).truncate();
                 let row = ui.add(row.min_size([ui.available_width(), height].into()));
                 let row = row.accessible_name(&problem.message).on_hover_ui(|ui| {
@@ -70,7 +72,7 @@ pub(super) fn describe(ui: &mut Ui, problem: &Problem) -> Response {
 fn text(ui: &Ui, problem: &Problem) -> LayoutJob {
     let mut job = LayoutJob::default();
     let format = |color| TextFormat::simple(TextStyle::Body.resolve(ui.style()), color);
-    let sign = if problem.severity == Severity::Error { "⊗" } else { "⚠" };
+    let sign = if problem.severity == Severity::Error { "Error" } else { "Warning" };
     job.append(sign, 0.0, format(theme::severity(problem.severity)));
     job.append(&problem.message, 6.0, format(theme::TEXT));
     if !problem.remedy.is_empty() {

@@ -16,6 +16,31 @@ pub(crate) fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
     ui.add(button).accessible_name(name).on_hover_text(name)
 }
 
+/// What a [`tool_button`] shows. The bundled fonts have none of these.
+#[derive(Clone, Copy)]
+pub(crate) enum Tool {
+    Delete,
+    Up,
+    Down,
+}
+
+/// A small square button that is called `name`.
+pub(crate) fn tool_button(ui: &mut Ui, tool: Tool, name: &str) -> Response {
+    let size = egui::Vec2::splat(ui.spacing().interact_size.y);
+    let button = ui.add(egui::Button::new("").frame_when_inactive(false).min_size(size));
+    let lines: [[[f32; 2]; 2]; 2] = match tool {
+        Tool::Delete => [[[-3.5, -3.5], [3.5, 3.5]], [[-3.5, 3.5], [3.5, -3.5]]],
+        Tool::Up => [[[-4.0, 2.0], [0.0, -2.0]], [[0.0, -2.0], [4.0, 2.0]]],
+        Tool::Down => [[[-4.0, -2.0], [0.0, 2.0]], [[0.0, 2.0], [4.0, -2.0]]],
+    };
+    let color = if button.hovered() { theme::TEXT } else { theme::WEAK };
+    for ends in lines {
+        let ends = ends.map(|end| button.rect.center() + end.into());
+        ui.painter().line_segment(ends, (1.5, color));
+    }
+    button.accessible_name(name).on_hover_text(name)
+}
+
 /// A button that leads to another view.
 pub(crate) fn link_button(title: &str) -> egui::Button<'static> {
     egui::Button::new(RichText::new(title).color(theme::ACCENT))

@@ -5,7 +5,8 @@ use sinew::animator::desc::{ControllerDesc, ParameterKind, operands, quoted};
 
 use super::form::{Form, PLAIN, WHOLE};
 use crate::ui::picker::picker;
-use crate::ui::{choices, theme, widgets};
+use crate::ui::widgets::{self, Tool};
+use crate::ui::{choices, theme};
 
 const COMPARISONS: [&str; 6] = [">", ">=", "<", "<=", "==", "!="];
 
@@ -119,7 +120,7 @@ impl Form<'_> {
             form.pick(
                 &format!("Parameter of test {number}"),
                 &mut name,
-                ("", form.share(1) - rest - 34.0),
+                ("", form.share(1) - rest - 32.0),
                 names,
             );
             if let Some(name) = name.filter(|name| *name != test.parameter) {
@@ -143,7 +144,8 @@ impl Form<'_> {
                 }
             }
             is_kept =
-                !widgets::icon_button(form.ui, "×", &format!("Delete test {number}")).clicked();
+                !widgets::tool_button(form.ui, Tool::Delete, &format!("Delete test {number}"))
+                    .clicked();
             form.is_changed |= !is_kept;
         });
         is_kept

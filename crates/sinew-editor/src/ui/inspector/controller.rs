@@ -1,21 +1,11 @@
 //! The file's top level, and the import settings of each file that it names.
 
-use serde::Deserialize;
 use sinew::animator::Location;
-use sinew::animator::desc::{IndexMap, Value};
-use sinew::assets::{Attribute, Axis, Grid, ImportSettings};
 
 use super::clip::movers;
-use super::form::{Form, PLAIN, POSITIVE, SECONDS, WHOLE};
+use super::form::{Form, PLAIN};
+use super::import;
 use crate::ui::choices;
-
-const AXES: [(Option<Axis>, &str); 4] =
-    [(None, "As the file says"), (Some(Axis::X), "X"), (Some(Axis::Y), "Y"), (Some(Axis::Z), "Z")];
-const ATTRIBUTES: [(Attribute, &str); 3] = [
-    (Attribute::Import, "From the file"),
-    (Attribute::Compute, "Computed"),
-    (Attribute::Drop, "None"),
-];
 
 pub(super) fn show(form: &mut Form) {
     // An override's own keys, not its base's.
@@ -70,7 +60,7 @@ pub(super) fn show(form: &mut Form) {
                 |form| {
                     form.fold(&title, own.import.contains_key(file), |form| {
                         let mut table = desc.import.get(file).cloned().unwrap_or_default();
-                        import(form, &mut table);
+                        import::show(form, &Location::of("import").at(file), &mut table);
                         match (form.is_changed, table.is_empty()) {
                             (false, _) => {}
                             (true, true) => drop(desc.import.shift_remove(file)),
@@ -81,72 +71,4 @@ pub(super) fn show(form: &mut Form) {
             );
         }
     });
-}
-
-/// Writes to `table` only the settings that a field changes.
-fn import(form: &mut Form, table: &mut IndexMap<String, Value>) {
-    let read =
-        toml::Value::try_from(&*table).ok().and_then(|own| ImportSettings::deserialize(own).ok());
-    let Some(old) = read else { return };
-    let mut new = old.clone();
-    form.number(
-        "Scale: Multiplies every length; 0.01 for a BVH in centimetres",
-        &mut new.scale,
-        &POSITIVE,
-    );
-    form.choice("Up axis", &mut new.up_axis, &AXES);
-    form.maybe_numbers(
-        "Range: Keeps only these seconds of each clip",
-        &mut new.range,
-        [0.0, 1.0],
-        &SECONDS,
-    );
-    form.maybe_numbers(
-        "Frames: Keeps only these frames of each clip",
-        &mut new.frames,
-        [0.0, 30.0],
-        &WHOLE,
-    );
-    form.maybe_number(
-        "Frame rate: For a file that does not say",
-        &mut new.frame_rate,
-        30.0,
-        &WHOLE,
-    );
-    form.flag("Meshes: Whether to read meshes, materials and images", &mut new.meshes);
-    form.choice("Normals", &mut new.normals, &ATTRIBUTES);
-    form.choice("Tangents", &mut new.tangents, &ATTRIBUTES);
-    form.maybe_numbers(
-        "Sprite pivot: In fractions of a frame, from its top left",
-        &mut new.pivot,
-        [0.5, 1.0],
-        &PLAIN,
-    );
-    form.text("Sprite target: What a sheet's clips animate", &mut new.target, "Body");
-    form.maybe(
-        "Sprite grid: Cuts a plain image into columns and rows",
-        &mut new.grid,
-        Grid::default(),
-        |form, _, grid| {
-            let width = form.share(2);
-            for (name, count) in [("Columns", &mut grid.columns), ("Rows", &mut grid.rows)] {
-                let mut shown = *count as f32;
-                form.drag(name, &mut shown, &WHOLE, width);
-                *count = (shown as u32).max(1);
-            }
-        },
-    );
-    if !form.is_changed {
-        return;
-    }
-    let [usual, old, new] = [ImportSettings::default(), old, new].map(|settings| {
-        let table = toml::Value::try_from(settings).ok();
-        table.and_then(|own| IndexMap::<String, Value>::deserialize(own).ok()).unwrap_or_default()
-    });
-    for key in old.keys().chain(new.keys()).filter(|&key| old.get(key) != new.get(key)) {
-        match new.get(key).filter(|&value| Some(value) != usual.get(key)) {
-            Some(value) => table.insert(key.clone(), value.clone()),
-            None => table.shift_remove(key),
-        };
-    }
 }

@@ -4,7 +4,8 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Align, Checkbox, CollapsingHeader, ComboBox, DragValue, Label, Layout, RichText, Ui, vec2,
+    Align, Button, Checkbox, CollapsingHeader, ComboBox, DragValue, Label, Layout, RichText, Ui,
+    vec2,
 };
 use serde::Serialize;
 use sinew::animator::Location;
@@ -369,6 +370,6 @@ impl Form<'_> {
 
     /// Whether it was clicked.
     pub(super) fn button(&mut self, title: &str) -> bool {
-        self.ui.add_enabled(!self.is_locked, eframe::egui::Button::new(title)).clicked()
+        self.ui.add_enabled(!self.is_locked, Button::new(title)).clicked()
     }
 }

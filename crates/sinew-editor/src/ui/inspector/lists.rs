@@ -1,6 +1,7 @@
 //! Lists and tables whose members can be added, removed and reordered.
 
-use eframe::egui::{Align, Button, Frame, Layout, RichText};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align, Button, Frame, Layout, RichText, Ui};
 use serde::Deserialize;
 use sinew::animator::Location;
 use sinew::animator::desc::{BehaviourDesc, IndexMap, Value};
@@ -8,7 +9,8 @@ use sinew::animator::desc::{BehaviourDesc, IndexMap, Value};
 use super::form::Form;
 use crate::Edit;
 use crate::document::place;
-use crate::ui::{theme, widgets};
+use crate::ui::theme;
+use crate::ui::widgets::{self, Tool};
 
 impl Form<'_> {
     /// A line with buttons at its end that delete the member at `at`, and move it among `count`.
@@ -20,7 +22,7 @@ impl Form<'_> {
         count: usize,
         contents: impl FnOnce(&mut Form),
     ) {
-        let layout = |ui: &mut eframe::egui::Ui, body: &mut dyn FnMut(&mut eframe::egui::Ui)| {
+        let layout = |ui: &mut Ui, body: &mut dyn FnMut(&mut Ui)| {
             ui.push_id(at, |ui| {
                 ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), body))
             });
@@ -29,21 +31,20 @@ impl Form<'_> {
             let own = place::index(at)
                 .map_or(place::name(at).to_owned(), |index| (index + 1).to_string());
             let gap = std::mem::replace(&mut form.ui.spacing_mut().item_spacing.x, 0.0);
-            let mut button = |symbol: &str, verb: &str, edit: Option<Edit>| {
+            let mut button = |tool: Tool, verb: &str, edit: Option<Edit>| {
                 let is_enabled = edit.is_some() && !form.is_locked;
                 let name = verb.replace("{}", &format!("{noun} {own}"));
-                let button = form
-                    .ui
-                    .add_enabled_ui(is_enabled, |ui| widgets::icon_button(ui, symbol, &name));
+                let button =
+                    form.ui.add_enabled_ui(is_enabled, |ui| widgets::tool_button(ui, tool, &name));
                 edit.into_iter()
                     .filter(|_| button.inner.clicked())
                     .for_each(|edit| form.workspace.edit(edit));
             };
-            button("×", "Delete {}", Some(Edit::Delete { all: vec![at.clone()] }));
+            button(Tool::Delete, "Delete {}", Some(Edit::Delete { all: vec![at.clone()] }));
             if let Some(index) = place::index(at).filter(|_| count > 1) {
                 let to = |to| Edit::Move { at: at.clone(), to };
-                button("⏷", "Move {} down", (index + 1 < count).then(|| to(index + 1)));
-                button("⏶", "Move {} up", index.checked_sub(1).map(to));
+                button(Tool::Down, "Move {} down", (index + 1 < count).then(|| to(index + 1)));
+                button(Tool::Up, "Move {} up", index.checked_sub(1).map(to));
             }
             form.ui.spacing_mut().item_spacing.x = gap;
             form.ui.add_space(2.0);
@@ -60,7 +61,16 @@ impl Form<'_> {
             self.workspace.selection.current().is_some_and(|own| place::is_within(own, at));
         let outline = if is_selected { theme::ACCENT } else { theme::BORDER };
         let frame = Frame::new().stroke((1.0, outline)).corner_radius(4).inner_margin(5);
-        self.nested(|ui, body| drop(ui.push_id(at, |ui| frame.show(ui, body))), contents);
+        let boxed = |ui: &mut Ui, body: &mut dyn FnMut(&mut Ui)| {
+            let card = ui.push_id(at, |ui| frame.show(ui, body)).response;
+            let id = ui.make_persistent_id(at);
+            let was_selected = ui
+                .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_selected));
+            if is_selected && !was_selected {
+                card.scroll_to_me(None);
+            }
+        };
+        self.nested(boxed, contents);
     }
 
     /// A [`member`](Self::member) whose line is a field that renames it.
@@ -75,7 +85,7 @@ impl Form<'_> {
         for (index, (to, when)) in links.iter().enumerate() {
             let at = list.at(index);
             self.member(&at, noun, links.len(), |form| {
-                let mut text = eframe::egui::text::LayoutJob::default();
+                let mut text = LayoutJob::default();
                 for (part, color) in [(format!("{to}  "), theme::TEXT), (when.clone(), theme::WEAK)]
                 {
                     RichText::new(part).color(color).append_to(

@@ -4,6 +4,7 @@ mod clip;
 mod condition;
 mod controller;
 mod form;
+mod import;
 mod layer;
 mod lists;
 mod mask;
@@ -14,13 +15,13 @@ mod timing;
 mod transition;
 mod tree;
 
-use eframe::egui::{Frame, Label, Margin, Panel, RichText, ScrollArea, Sides, Ui};
+use eframe::egui::{Button, Frame, Label, Margin, Panel, RichText, ScrollArea, Sides, Ui};
 use sinew::Problem;
 use sinew::animator::Location;
 use sinew::animator::desc::ControllerDesc;
 
 use self::form::Form;
-use super::{problems, theme, widgets};
+use super::{problems, theme};
 use crate::document::place::{self, Kind};
 use crate::{Edit, Project, Workspace};
 
@@ -99,8 +100,12 @@ fn title(
     };
     let can_delete = can_edit && kind != Kind::Controller && others == 0;
     let delete = |ui: &mut Ui| {
+        let button =
+            Button::new(RichText::new("Delete").color(theme::WEAK)).frame_when_inactive(false);
         can_delete
-            && widgets::icon_button(ui, "🗑", &format!("Delete the {}", noun.to_lowercase()))
+            && ui
+                .add(button)
+                .accessible_name(format!("Delete the {}", noun.to_lowercase()))
                 .clicked()
     };
     if Sides::new().shrink_left().show(ui, heading, delete).1 {

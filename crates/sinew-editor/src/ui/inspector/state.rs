@@ -1,5 +1,6 @@
 //! A state's fields.
 
+use eframe::egui::Checkbox;
 use sinew::animator::Location;
 use sinew::animator::desc::{ClipDesc, ControllerDesc, StateDesc};
 
@@ -86,10 +87,7 @@ fn play(form: &mut Form, desc: &ControllerDesc, play: &mut Option<String>) {
         let mut clip = described.unwrap_or(&own).clone();
         let can_loop = form.project().lock(&at).is_none();
         if !is_tree
-            && form
-                .ui
-                .add_enabled(can_loop, eframe::egui::Checkbox::new(&mut clip.looping, "Loops"))
-                .changed()
+            && form.ui.add_enabled(can_loop, Checkbox::new(&mut clip.looping, "Loops")).changed()
         {
             form.workspace.edit(Edit::change(&at, &described, &Some(&clip)));
         }

@@ -42,17 +42,14 @@ impl Scale {
 
 impl Timing {
     pub(super) fn new(
+        ui: &Ui,
         workspace: &Workspace,
         desc: &ControllerDesc,
         at: &Location,
         names: [String; 2],
     ) -> Self {
         let animator = workspace.run.as_ref().map(|run| run.animator());
-        let to =
-            match Outline::new(desc, place::layer_index(at).unwrap_or(0)).resolve(&names[1], at) {
-                Some(Target::Node(node)) => Some(node),
-                _ => None,
-            };
+        let to = destination(ui, workspace, at, &names[1]);
         let durations = [Some(place::holder(at)), to].map(|at| {
             let state = at.and_then(|at| place::state(desc, &at))?;
             let seconds =
@@ -189,6 +186,21 @@ impl Timing {
         };
         painter.text(anchor, corner, &self.names[side], FontId::proportional(12.0), Color32::WHITE);
     }
+}
+
+/// The state or machine that `name` leads to. It is remembered, as finding it reads the whole layer.
+fn destination(ui: &Ui, workspace: &Workspace, at: &Location, name: &str) -> Option<Location> {
+    let (id, project) = (ui.make_persistent_id("destination"), &workspace.project);
+    let known = ui.data(|data| data.get_temp::<(u64, Option<Location>)>(id));
+    if let Some((_, node)) = known.filter(|(revision, _)| *revision == project.revision()) {
+        return node;
+    }
+    let node = match Outline::new(project.desc(), place::layer_index(at)?).resolve(name, at) {
+        Some(Target::Node(node)) => Some(node),
+        _ => None,
+    };
+    ui.data_mut(|data| data.insert_temp(id, (project.revision(), node.clone())));
+    node
 }
 
 fn ruler(painter: &Painter, area: Rect, scale: Scale, length: f32) {

@@ -43,7 +43,7 @@ pub(super) fn show(form: &mut Form, desc: &ControllerDesc, at: &Location) {
         destination(form, desc, at, &mut own.to);
         form.condition(desc, &mut own.when);
         form.fold("Timing", true, |form| {
-            let timing = Timing::new(form.workspace, desc, at, [source_name(at), old.to.clone()]);
+            let timing = Timing::new(form.ui, form.workspace, desc, at, [source_name(at), old.to.clone()]);
             form.is_changed |= timing.show(form.ui, own, !form.is_locked);
             form.maybe_number("Exit time: It starts only as the source passes this normalised time", &mut own.exit_time, 0.9, &POSITIVE);
             fade(form, own, timing.durations[0]);

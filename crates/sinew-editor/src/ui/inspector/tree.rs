@@ -170,12 +170,12 @@ fn children(form: &mut Form, desc: &ControllerDesc, tree_at: &Location, tree: &m
             form.row(
                 "Speed, phase: Multiplies its rate, and shifts its loop against the others",
                 |form, _| {
-                    let width = form.share(3) - 6.0;
+                    let width = (form.share(1) - 76.0) / 2.0;
                     form.or(&mut child.speed, 1.0, |form, speed| {
                         form.drag("Speed", speed, &PLAIN, width)
                     });
                     form.drag("Cycle offset", &mut child.cycle_offset, &PLAIN, width);
-                    form.is_changed |= form.ui.toggle_value(&mut child.mirror, "Mirror").changed();
+                    form.is_changed |= form.ui.checkbox(&mut child.mirror, "Mirror").changed();
                 },
             );
         });

@@ -147,6 +147,7 @@ impl Shell {
     }
 
     fn obey(&mut self, command: Command, workspace: &mut Workspace) {
+        workspace.dismiss();
         let project = &mut workspace.project;
         let prompt = |wanted| PathPrompt::new(wanted, home(project), "");
         match command {

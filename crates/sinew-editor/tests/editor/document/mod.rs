@@ -51,7 +51,7 @@ states = { Idle.play = "walk", "Air/Down/Land".play = "idle" }
 "##;
 
 /// From keys with dots between, where a number is an index.
-fn at(path: &str) -> Location {
+pub(crate) fn at(path: &str) -> Location {
     let key = |key: &str| key.parse::<usize>().map_or(key.into(), Key::Index);
     Location(path.split('.').filter(|key| !key.is_empty()).map(key).collect())
 }
