@@ -36,7 +36,7 @@ pub use animator::{
     Verdict,
 };
 pub use behaviour::{Behaviours, Call, Hook};
-pub use bind::{Binder, frame_rate};
+pub use bind::{Binder, KeptClips, frame_rate};
 pub use controller::{Controller, CurveId, LayerId, StateId, name_hash};
 pub use crowd::{Crowd, CrowdChunk, CrowdPass, Detail, Performer};
 pub use diagnostic::{Diagnostic, Diagnostics, Key, Location, Severity};

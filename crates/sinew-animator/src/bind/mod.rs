@@ -3,6 +3,7 @@
 mod annotations;
 mod avatars;
 mod edit;
+mod kept;
 mod mask;
 mod mirror;
 mod own;
@@ -19,6 +20,7 @@ use sinew_humanoid::Avatar;
 use sinew_pose::{Clip, Model, RawClip, Rig, Tolerance, UnknownName};
 
 pub use edit::frame_rate;
+pub use kept::KeptClips;
 pub use mask::{Anatomy, Physique};
 
 use crate::animation::{Animation, AnimationData};
@@ -26,6 +28,7 @@ use crate::desc::{ClipDesc, ControllerDesc};
 use crate::graph::ClipUses;
 use crate::time::Cycles;
 use crate::{Controller, Diagnostics, Location, lint};
+use kept::{BoundClips, Recipe};
 use prepare::{Prepared, Preparer};
 
 /// Binds descriptions to one model. It reads no files: give it the models that clips come from.
@@ -81,8 +84,26 @@ impl<'a> Binder<'a> {
     /// Checks `desc`, compresses its clips and resolves its names. If there is any error, every
     /// error and warning comes back; otherwise the controller [has the warnings](Controller::warnings).
     pub fn bind(&self, desc: &ControllerDesc) -> Result<Controller, Diagnostics> {
-        let mut diagnostics = Diagnostics::default();
+        self.compile(desc, self.clips(desc, &ClipUses::of(desc)))
+    }
+
+    /// The same, for a description that is being edited. Where only its logic has changed, the
+    /// clips come from `kept`, which must have been filled from the same models.
+    pub fn rebind(
+        &self,
+        desc: &ControllerDesc,
+        kept: &mut KeptClips,
+    ) -> Result<Controller, Diagnostics> {
         let uses = ClipUses::of(desc);
+        let recipe = Recipe::of(desc, &uses);
+        kept.0.take_if(|(old, _)| *old != recipe);
+        let (_, clips) = kept.0.get_or_insert_with(|| (recipe, self.clips(desc, &uses)));
+        self.compile(desc, clips.clone())
+    }
+
+    /// Whatever this reads of `desc` must be in a [`Recipe`].
+    fn clips(&self, desc: &ControllerDesc, uses: &ClipUses) -> BoundClips {
+        let mut diagnostics = Diagnostics::default();
         let mut preparer = Preparer::new(self, desc, &mut diagnostics);
         let mut prepared = IndexMap::new();
         for (name, clip) in &desc.clips {
@@ -122,6 +143,11 @@ impl<'a> Binder<'a> {
                 )
             })
             .collect();
+        BoundClips { rig, anatomy, animations, diagnostics }
+    }
+
+    fn compile(&self, desc: &ControllerDesc, clips: BoundClips) -> Result<Controller, Diagnostics> {
+        let BoundClips { rig, anatomy, animations, diagnostics } = clips;
         let spare_names = self.model.clips.iter().map(|clip| clip.name.clone()).collect();
         Controller::compile(
             Arc::new(desc.clone()),

@@ -79,7 +79,7 @@ impl Loader {
         Self { settings, ..self }
     }
 
-    /// Takes a TOML controller's model and clip files from `cache`, and adds those that it reads.
+    /// Takes a TOML controller's files and bound clips from `cache`, and adds those that are new.
     #[must_use]
     pub fn cache(self, cache: ModelCache) -> Self {
         Self { cache: Some(cache), ..self }

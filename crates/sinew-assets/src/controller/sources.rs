@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sinew_animator::desc::{ControllerDesc, IndexMap};
 use sinew_animator::{Binder, Controller, Diagnostic, Diagnostics, Key, Location, Severity};
-use sinew_pose::{Joint, Model, Rig, Transform, UnknownName};
+use sinew_pose::{Joint, Model, RawClip, Rig, Transform, UnknownName};
 
 use super::ModelCache;
 use super::chain::{Chain, own_clips, split_from};
@@ -49,6 +49,7 @@ impl<'a> Sources<'a> {
         other_model: Option<Arc<Imported>>,
     ) -> Option<(Controller, Arc<Imported>)> {
         self.check_imports(&desc);
+        let cache = self.cache.filter(|_| other_model.is_none());
         let model = match other_model {
             Some(model) => {
                 desc.model = None;
@@ -79,7 +80,9 @@ impl<'a> Sources<'a> {
             Some(file) => with_bones(binder.source(path, &file.model), path, file),
             None => binder,
         });
-        let bound = binder.finishing(&|clip| bound_to.animate_expressions(clip)).bind(&desc);
+        let finish = |clip: &mut RawClip| bound_to.animate_expressions(clip);
+        let binder = binder.finishing(&finish);
+        let bound = cache.map_or_else(|| binder.bind(&desc), |cache| cache.bind(&binder, &desc));
         let is_whole = model.is_some() && unread.is_empty();
         let stands = |found: &&Diagnostic| {
             let follows = unread.iter().any(|at| found.location.0.starts_with(&at.0))

@@ -1,7 +1,10 @@
 //! Carries out edits on a copy of the text.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use sinew::animator::desc::ControllerDesc;
 use sinew::animator::{Key, Location};
 use toml::Value;
@@ -170,7 +173,9 @@ impl Draft {
 
     fn delete(&mut self, all: &[Location]) -> Done {
         let desc = self.desc()?;
-        let is_deleted = |at: &Location| all.iter().any(|deleted| place::is_within(at, deleted));
+        let deleted: HashSet<&[Key]> = all.iter().map(|at| &at.0[..]).collect();
+        let is_deleted =
+            |at: &Location| (0..=at.0.len()).any(|depth| deleted.contains(&at.0[..depth]));
         let mut doomed = all.to_vec();
         for at in all {
             let (names, name) = match place::kind(at) {
@@ -209,35 +214,35 @@ impl Draft {
         if !has_layer {
             return Err(Refusal("a controller needs a layer; add another first".into()));
         }
-        // From the back, so that no removal moves what is still to go.
-        doomed.sort_by(|a, b| sort_key(b).cmp(sort_key(a)));
-        doomed.dedup();
-        let outermost = |at: &&Location| !is_deleted(&place::parent(at));
-        doomed.iter().filter(outermost).try_for_each(|at| self.prune(at))
+        doomed.retain(|at| !is_deleted(&place::parent(at)) && self.text.has(at));
+        // From the inside and from the back, so that no removal moves what is still to go.
+        doomed.sort_by_cached_key(|at| Reverse((at.0.len(), place::index(at))));
+        let mut groups: IndexMap<Location, IndexSet<Location>> = IndexMap::new();
+        doomed
+            .into_iter()
+            .for_each(|at| _ = groups.entry(place::parent(&at)).or_default().insert(at));
+        groups
+            .into_iter()
+            .try_for_each(|(group, members)| self.prune(&group, &Vec::from_iter(members)))
     }
 
-    /// Removes `at`, and its list or its table of things if that would be left empty.
-    pub(super) fn prune(&mut self, at: &Location) -> Done {
-        let group = place::parent(at);
-        let is_member = place::kind(at).is_some() || place::index(at).is_some();
-        let is_last = is_member
-            && !REQUIRED.contains(&place::name(&group))
-            && self.text.has(at)
-            && self.text.count(&group) == 1;
-        self.remove(if is_last { &group } else { at })
+    /// Removes `members`; or their list or their table of things, if they are all that it has.
+    fn prune(&mut self, group: &Location, members: &[Location]) -> Done {
+        if members.len() < self.text.count(group) {
+            self.outcome.shifts.extend(members.iter().cloned().map(Shift::Removed));
+            return self.text.thin_out(members);
+        }
+        let is_member = |at| place::kind(at).is_some() || place::index(at).is_some();
+        if members.iter().all(is_member) && !REQUIRED.contains(&place::name(group)) {
+            return self.remove(group);
+        }
+        members.iter().try_for_each(|at| self.remove(at))
     }
 }
 
 /// The key that holds a link's name.
 pub(super) fn link_key(link: &Location) -> Location {
     if place::index(link).is_some() { link.at("to") } else { link.clone() }
-}
-
-fn sort_key(at: &Location) -> impl Iterator<Item = Result<&str, usize>> {
-    at.0.iter().map(|key| match key {
-        Key::Name(name) => Ok(&name[..]),
-        Key::Index(index) => Err(*index),
-    })
 }
 
 /// `name`, or else `name2`, `name3` and so on.

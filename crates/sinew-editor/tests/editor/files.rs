@@ -177,6 +177,42 @@ fn edits_reuse_the_model_until_it_changes_and_moving_a_node_keeps_the_character(
 }
 
 #[test]
+fn clips_are_bound_again_only_when_an_edit_needs_it() {
+    let text = TINY.replace(
+        "format = 1",
+        "format = 1\nmodel = \"mannequin.glb\"\nclips.wave.from = \"#Wave\"",
+    );
+    let (mut project, path, _folder) = on_disk(text + "states.Idle.play = \"wave\"\n");
+    let pose = |character: &sinew::Character| {
+        let (mut animator, mut pose) = (character.spawn(), sinew::Pose::new(character.rig()));
+        animator.advance(0.3, &mut sinew::Step::new()).unwrap();
+        animator.evaluate(&mut pose);
+        (pose.model_matrices(), character.warnings().clone())
+    };
+    for (edit, is_kept) in [
+        (Edit::set(idle().at("speed"), 1.5), true),
+        (Edit::set(Location::of("parameters").at("unused"), 1), true),
+        (Edit::set(idle().at("mirror"), true), false),
+        (Edit::set(Location::of("clips").at("wave").at("range"), [0.2, 0.8]), false),
+        (Edit::set(place::of_layer(0).at("blend"), "additive"), false),
+        (Edit::set(idle().at("play"), "Walk"), false),
+        (Edit::set(Location::of("import").at("mannequin.glb").at("scale"), 2.0), false),
+    ] {
+        let old = project.character().unwrap().clip("wave").unwrap();
+        project.apply(&edit).unwrap();
+        project.save().unwrap();
+        project.wait();
+        let character = project.character().unwrap();
+        assert_eq!(
+            std::ptr::eq(old.clip(), character.clip("wave").unwrap().clip()),
+            is_kept,
+            "{edit:?}"
+        );
+        assert!(pose(character) == pose(&sinew::load(&path).unwrap()), "{edit:?}");
+    }
+}
+
+#[test]
 fn a_large_file_is_read_and_bound_while_frames_go_on() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("large.toml");

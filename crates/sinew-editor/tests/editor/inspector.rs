@@ -17,7 +17,7 @@ use crate::support::{Window, open, settle, text};
 /// Gives enough for every section to be open, and every field to show. It does not bind.
 const FULL: &str = r##"format = 1
 curves.lean = 0.5
-import."a.png".grid.clips = [{ name = "a", frames = [0, 1] }]
+import."a.png".grid = { columns = 2, rows = 2, clips = [{ name = "a", frames = [0, 1] }] }
 parameters = { x = { type = "float", damp = 0.1 }, y = 0.0, on = true, go = { type = "trigger", expires = 1.0 } }
 
 [clips.a]

@@ -101,10 +101,19 @@ impl Text {
             self.remove(&list)?;
             return self.set(&list, &Value::Array(Vec::new()));
         }
+        self.remove_within(&list, at)
+    }
+
+    /// Removes some members of one table or list, but not all. Items go from the last to the first.
+    pub(super) fn thin_out(&mut self, members: &[Location]) -> Result<(), Refusal> {
+        members.iter().try_for_each(|at| self.remove_within(at, at))
+    }
+
+    fn remove_within(&mut self, scope: &Location, at: &Location) -> Result<(), Refusal> {
         loop {
-            let pieces = self.around(at).find(&at.0).len();
+            let pieces = self.settled(scope).find(&at.0).len();
             if pieces > 0 {
-                self.change(at, |layout| layout.remove_some(at))?;
+                self.change_within(scope, at, |layout| layout.remove_some(at))?;
             }
             if pieces <= 1 {
                 return Ok(());
@@ -136,10 +145,14 @@ impl Text {
         Ok(())
     }
 
-    /// The layout, with no splice waiting in or around the table that holds `at`.
+    /// The layout, [settled](Self::settled) in the table that holds `at`.
     fn around(&mut self, at: &Location) -> &Layout {
-        let table = place::parent(at);
-        let is_related = |other| place::is_within(other, &table) || place::is_within(&table, other);
+        self.settled(&place::parent(at))
+    }
+
+    /// The layout, with no splice waiting in or around `scope`.
+    fn settled(&mut self, scope: &Location) -> &Layout {
+        let is_related = |other| place::is_within(other, scope) || place::is_within(scope, other);
         if self.changing.iter().any(is_related) {
             self.flush();
         }
@@ -147,16 +160,23 @@ impl Text {
     }
 
     fn change(&mut self, at: &Location, plan: impl Fn(&Layout) -> Plan) -> Result<(), Refusal> {
-        let mut splices = plan(self.around(at));
-        let touches_waiting = |(new, _): &Splice| {
-            self.waiting.iter().any(|(old, _)| new.start <= old.end && old.start <= new.end)
-        };
-        if splices.iter().flatten().any(touches_waiting) {
+        self.change_within(&place::parent(at), at, plan)
+    }
+
+    /// The `plan` must depend on nothing outside `scope`.
+    fn change_within(
+        &mut self,
+        scope: &Location,
+        at: &Location,
+        plan: impl Fn(&Layout) -> Plan,
+    ) -> Result<(), Refusal> {
+        let mut splices = plan(self.settled(scope));
+        if splices.iter().flatten().any(|new| self.waiting.iter().any(|old| clash(old, new))) {
             self.flush();
             splices = plan(&self.layout);
         }
         self.waiting.extend(splices.ok_or_else(|| Refusal::no_place(at))?);
-        self.changing.push(place::parent(at));
+        self.changing.push(scope.clone());
         Ok(())
     }
 
@@ -174,4 +194,10 @@ impl Text {
         }
         self.layout = Layout::new(text + &old[copied..]);
     }
+}
+
+/// Whether they overlap, or meet where the order of what they put in would matter.
+fn clash((a, a_text): &Splice, (b, b_text): &Splice) -> bool {
+    let reach = usize::from(!a_text.is_empty() || !b_text.is_empty());
+    a.start < b.end + reach && b.start < a.end + reach
 }

@@ -12,26 +12,58 @@ type Table = IndexMap<String, Value>;
 
 const AXES: [(Option<Axis>, &str); 4] =
     [(None, "As the file says"), (Some(Axis::X), "X"), (Some(Axis::Y), "Y"), (Some(Axis::Z), "Z")];
-const ATTRIBUTES: [(Attribute, &str); 3] =
-    [(Attribute::Import, "From the file"), (Attribute::Compute, "Computed"), (Attribute::Drop, "None")];
+const ATTRIBUTES: [(Attribute, &str); 3] = [
+    (Attribute::Import, "From the file"),
+    (Attribute::Compute, "Computed"),
+    (Attribute::Drop, "None"),
+];
 
 /// Writes to `table` only the settings that a field changes.
 pub(super) fn show(form: &mut Form, at: &Location, table: &mut Table) {
     let Some(old) = convert::<ImportSettings>(&*table) else { return };
     let mut new = old.clone();
-    form.number("Scale: Multiplies every length; 0.01 for a BVH in centimetres", &mut new.scale, &POSITIVE);
+    form.number(
+        "Scale: Multiplies every length; 0.01 for a BVH in centimetres",
+        &mut new.scale,
+        &POSITIVE,
+    );
     form.choice("Up axis", &mut new.up_axis, &AXES);
-    form.maybe_numbers("Range: Keeps only these seconds of each clip", &mut new.range, [0.0, 1.0], &SECONDS);
-    form.maybe_numbers("Frames: Keeps only these frames of each clip", &mut new.frames, [0.0, 30.0], &WHOLE);
-    form.maybe_number("Frame rate: For a file that does not say", &mut new.frame_rate, 30.0, &WHOLE);
+    form.maybe_numbers(
+        "Range: Keeps only these seconds of each clip",
+        &mut new.range,
+        [0.0, 1.0],
+        &SECONDS,
+    );
+    form.maybe_numbers(
+        "Frames: Keeps only these frames of each clip",
+        &mut new.frames,
+        [0.0, 30.0],
+        &WHOLE,
+    );
+    form.maybe_number(
+        "Frame rate: For a file that does not say",
+        &mut new.frame_rate,
+        30.0,
+        &WHOLE,
+    );
     form.flag("Meshes: Whether to read meshes, materials and images", &mut new.meshes);
     form.choice("Normals", &mut new.normals, &ATTRIBUTES);
     form.choice("Tangents", &mut new.tangents, &ATTRIBUTES);
-    form.maybe_numbers("Sprite pivot: In fractions of a frame, from its top left", &mut new.pivot, [0.5, 1.0], &PLAIN);
+    form.maybe_numbers(
+        "Sprite pivot: In fractions of a frame, from its top left",
+        &mut new.pivot,
+        [0.5, 1.0],
+        &PLAIN,
+    );
     form.text("Sprite target: What a sheet's clips animate", &mut new.target, "Body");
-    form.maybe("Sprite grid: Cuts a plain image into columns and rows", &mut new.grid, Grid::default(), |form, _, grid| {
-        form.counts([("Columns", &mut grid.columns), ("Rows", &mut grid.rows)]);
-    });
+    form.maybe(
+        "Sprite grid: Cuts a plain image into columns and rows",
+        &mut new.grid,
+        Grid::default(),
+        |form, _, grid| {
+            form.counts([("Columns", &mut grid.columns), ("Rows", &mut grid.rows)]);
+        },
+    );
     if let Some(own) = &mut new.grid {
         grid(form, &at.at("grid"), own);
     }
@@ -45,7 +77,9 @@ pub(super) fn show(form: &mut Form, at: &Location, table: &mut Table) {
 
 fn grid(form: &mut Form, at: &Location, grid: &mut Grid) {
     let cells = grid.columns.saturating_mul(grid.rows);
-    form.maybe("Cells used", &mut grid.count, cells, |form, name, count| form.counts([(name, count)]));
+    form.maybe("Cells used", &mut grid.count, cells, |form, name, count| {
+        form.counts([(name, count)])
+    });
     form.row("Padding, margin: Pixels between cells, and round them", |form, _| {
         form.counts([("Padding", &mut grid.padding), ("Margin", &mut grid.margin)]);
     });
@@ -55,7 +89,9 @@ fn grid(form: &mut Form, at: &Location, grid: &mut Grid) {
         form.card(&at, |form| {
             form.named_member(&at, "run of cells", 1, &clip.name);
             let [first, last] = &mut clip.frames;
-            form.row("First, last: Cells count from 0", |form, _| form.counts([("First cell", first), ("Last cell", last)]));
+            form.row("First, last: Cells count from 0", |form, _| {
+                form.counts([("First cell", first), ("Last cell", last)])
+            });
             form.maybe_number("Cells a second", &mut clip.speed, 12.0, &WHOLE);
             form.flag("Comes back", &mut clip.ping_pong);
         });
@@ -103,7 +139,7 @@ impl Form<'_> {
             let mut shown = *count as f32;
             self.drag(name, &mut shown, &WHOLE, width);
             if shown != *count as f32 {
-                *count = shown.ceil() as u32;
+                *count = shown.round() as u32;
             }
         }
     }

@@ -194,6 +194,33 @@ fn plain_edits_do_to_any_spelling_what_they_do_to_its_values() {
 }
 
 #[test]
+fn deleting_many_at_once_is_deleting_each_in_turn() {
+    for seed in 0..60 {
+        let random = &mut Rng::with_seed(seed);
+        let mut together = Document::new(Speller::spell(SAMPLE, random));
+        let (mut apart, mut monkey) =
+            (Document::new(SAMPLE), Monkey::new(&value_of(&together), random));
+        let kinds = [Kind::State, Kind::Clip, Kind::Transition, Kind::Branch];
+        let mut all: Vec<_> = (0..8).map(|_| monkey.thing(&kinds).unwrap().0).collect();
+        // A synced layer's state goes with its source's.
+        all.retain(|at| place::layer_index(at) != Some(1));
+        together.apply(&Edit::Delete { all: all.clone() }).unwrap();
+        // Links first, as a name leads elsewhere once what it named has gone.
+        all.sort_by_key(|at| place::index(at).is_some());
+        while let Some(at) = all.pop() {
+            let outcome = apart.apply(&Edit::Delete { all: vec![at] }).unwrap();
+            all = all.iter().filter_map(|at| outcome.follow(at)).collect();
+        }
+        assert!(
+            together.desc() == apart.desc(),
+            "seed {seed}:\n{}\n{}",
+            together.text(),
+            apart.text()
+        );
+    }
+}
+
+#[test]
 fn setting_a_number_changes_one_line_and_adding_a_key_at_most_two() {
     for seed in 0..40 {
         let random = &mut Rng::with_seed(seed);
