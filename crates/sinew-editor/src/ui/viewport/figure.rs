@@ -42,7 +42,7 @@ impl Figure {
         let longest = |bounds: Bounds| {
             let Vec3 { x, y, z } = bounds.size();
             // Something as deep as it is wide and high looms larger than any of its sides.
-            let bulk = 1.6 * x.min(y).min(z);
+            let bulk = 1.3 * x.min(y).min(z);
             Some(x.max(y).max(z).max(bulk)).filter(|side| side.is_normal() && !bounds.is_empty())
         };
         // It may be crouching just now, or growing from nothing.
