@@ -45,6 +45,12 @@ fn main() -> ExitCode {
             "run it on a desktop, or set DISPLAY; `sinew run` and `sinew graph` make pictures without one",
         ),
     };
-    eprintln!("error: {problem}\n  help: {remedy}\n  cause: {error}");
+    // winit puts the place in its own source before its reason.
+    let cause = error.to_string();
+    let cause = cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(' '))
+        .map_or(&cause[..], |(_, reason)| reason);
+    eprintln!("error: {problem}\n  help: {remedy}\n  cause: {cause}");
     ExitCode::FAILURE
 }

@@ -88,16 +88,14 @@ pub(super) fn open(
 }
 
 fn foreign(path: &Path, report: &Report) -> Problem {
-    let name = path.to_string_lossy();
-    match report.iter().find(|problem| problem.line.is_none()) {
-        Some(whole) => Problem::error(whole.code, &name, &whole.message, &whole.remedy),
-        None => Problem::error(
-            "bad-file",
-            &name,
-            "it is not a controller, a model, a sprite sheet or one of Unity's assets",
-            "open a .toml, .glb, .fbx, .bvh or .controller file",
-        ),
-    }
+    let whole = report.iter().find(|problem| problem.line.is_none());
+    let other = "it is not a controller, a model, a sprite sheet or one of Unity's assets";
+    let (code, message) = whole.map_or(("bad-file", other), |whole| (whole.code, &whole.message));
+    // The loader's remedy for a script speaks of the command line.
+    let remedy = whole.map(|whole| &whole.remedy[..]).filter(|remedy| !remedy.contains("`--"));
+    let remedy =
+        remedy.unwrap_or("open a controller's .toml, or a .glb, .fbx, .bvh or .controller file");
+    Problem::error(code, &path.to_string_lossy(), message, remedy)
 }
 
 /// A controller that plays nothing.

@@ -84,17 +84,19 @@ impl Panels {
     }
 
     fn bottom(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        // Until something runs, the problems are all that there is to show.
+        let is_stuck = workspace.run.is_none() && !workspace.project.problems().is_empty();
+        let mut shows_problems = self.shows_problems || is_stuck;
         ui.horizontal(|ui| {
             let (title, color) = problems::title(&workspace.project);
-            ui.selectable_value(&mut self.shows_problems, false, "Time travel");
-            ui.selectable_value(&mut self.shows_problems, true, RichText::new(title).color(color));
+            ui.selectable_value(&mut shows_problems, false, "Time travel");
+            ui.selectable_value(&mut shows_problems, true, RichText::new(title).color(color));
             if let Some(trouble) = problems::trouble(&workspace.project) {
                 ui.add(Label::new(RichText::new(trouble).color(theme::ERROR)).truncate());
             }
         });
-        if self.shows_problems
-            || workspace.run.is_none() && !workspace.project.problems().is_empty()
-        {
+        self.shows_problems = shows_problems && !is_stuck;
+        if shows_problems {
             problems::show(ui, workspace);
         } else {
             self.time_travel.show(ui, workspace);

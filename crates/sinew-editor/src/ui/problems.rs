@@ -39,6 +39,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     }
     problems.sort_by_key(|problem| problem.severity != Severity::Error);
     ui.spacing_mut().item_spacing.y = 0.0;
+    let own = project.name();
     let height = ui.spacing().interact_size.y;
     ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
@@ -49,7 +50,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 let file =
                     Path::new(&problem.file).file_name().unwrap_or_default().to_string_lossy();
                 let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
-                let place = RichText::new(format!("{file}{line}")).color(theme::WEAK);
+                let place = match problem.line.filter(|_| file == own) {
+                    Some(line) => format!("line {line}"),
+                    None => format!("{file}{line}"),
+                };
+                let place = RichText::new(place).color(theme::WEAK);
                 let row = Button::selectable(false, text(ui, problem)).right_text(place).truncate();
                 let row = ui.add(row.min_size([ui.available_width(), height].into()));
                 let row = row.accessible_name(&problem.message).on_hover_ui(|ui| {

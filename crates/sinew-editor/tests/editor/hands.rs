@@ -1,6 +1,6 @@
 //! What a user does with the mouse and the keyboard.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, Shape};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::support::{Window, settle};
@@ -98,6 +98,21 @@ pub(crate) fn fill_in(window: &mut Window, label: &str, text: &str) {
 /// Chooses from a list by searching it.
 pub(crate) fn pick(window: &mut Window, list: &str, search: &str) {
     click(window, list);
+    enter(window, search);
+}
+
+/// Replaces the text of a field that has a label of the same name beside it.
+pub(crate) fn set_field(window: &mut Window, role: Role, label: &str, text: &str) {
+    window.get_by_role_and_label(role, label).focus();
+    settle(window);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    enter(window, text);
+}
+
+/// Searches a list that has a label of the same name beside it.
+pub(crate) fn pick_field(window: &mut Window, label: &str, search: &str) {
+    window.get_by_role_and_label(Role::ComboBox, label).click();
+    settle(window);
     enter(window, search);
 }
 

@@ -10,8 +10,7 @@ use sinew_editor::document::place;
 use sinew_editor::{Edit, Tab};
 
 use crate::document::{at, changed_lines};
-use crate::hands::{click, drag, rect};
-use crate::journey::set_field;
+use crate::hands::{click, drag, rect, set_field};
 use crate::support::{Window, open, settle, text};
 
 /// Gives enough for every section to be open, and every field to show. It does not bind.
@@ -198,6 +197,27 @@ fn every_key_of_the_format_has_a_field_and_each_change_is_one_step() {
             let lacking: Vec<_> =
                 all.filter(|key| !keys.contains(*key) && !ELSEWHERE.contains(&&key[..])).collect();
             assert!(lacking.is_empty(), "{name} lacks {lacking:?}");
+        }
+    }
+}
+
+#[test]
+fn looking_at_odd_numbers_and_passing_through_their_fields_changes_nothing() {
+    for number in ["0.33333334", "nan", "-inf", "-2e9"] {
+        let odd = FULL.replace("0.5", number).replace("0.1", number);
+        let (mut window, _folder) = open(&odd);
+        for place in ["parameters.x", "layers.0.states.A.transitions.0", "layers.0.any_state.0"] {
+            select(&mut window, &at(place));
+            for index in 0..fields(&window).len() {
+                let field = fields(&window).swap_remove(index);
+                if field.accesskit_node().role() == Role::SpinButton {
+                    field.focus();
+                    window.step();
+                    window.key_press(Key::Enter);
+                    window.run_steps(2);
+                }
+            }
+            assert_eq!(changed_lines(&odd, &text(&window)), [""; 0], "{number} in {place}");
         }
     }
 }

@@ -1,11 +1,11 @@
 //! From a bare model to a controller that `sinew run` runs, by mouse and keyboard alone.
 
-use eframe::egui::{Event, Key, Modifiers, Role};
+use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use sinew::assets::script::{Runner, Script};
 use sinew_editor::Project;
 
-use crate::hands::{click, drag, pick, rect};
+use crate::hands::{click, drag, pick, pick_field, rect, set_field};
 use crate::support::{Window, settle, window};
 
 const SCRIPT: &str = r#"steps = [
@@ -15,25 +15,6 @@ const SCRIPT: &str = r#"steps = [
   { at = 3.4, expect = { state = "Walk" }, set = { speed = 0.0 } },
   { at = 4.0, expect = { state = "Idle" } },
 ]"#;
-
-/// Replaces the text of a field that has a label of the same name beside it.
-pub(crate) fn set_field(window: &mut Window, role: Role, label: &str, text: &str) {
-    window.get_by_role_and_label(role, label).focus();
-    settle(window);
-    window.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    window.event(Event::Text(text.into()));
-    window.key_press(Key::Enter);
-    settle(window);
-}
-
-/// Searches a list that has a label of the same name beside it.
-pub(crate) fn choose(window: &mut Window, label: &str, search: &str) {
-    window.get_by_role_and_label(Role::ComboBox, label).click();
-    settle(window);
-    window.event(Event::Text(search.into()));
-    window.key_press(Key::Enter);
-    settle(window);
-}
 
 fn connect(window: &mut Window, from: &str, to: &str) {
     let [from, to] = [format!("Connect from {from}"), format!("State {to}")];
@@ -59,7 +40,7 @@ fn a_bare_model_comes_to_idle_and_walk_with_a_condition_and_an_event() {
         click(window, "Add state");
         click(window, "Empty state");
         set_field(window, Role::TextInput, "Name", clip);
-        choose(window, "Plays", clip);
+        pick_field(window, "Plays", clip);
         click(window, "Loops");
     }
 

@@ -13,8 +13,7 @@ use sinew_editor::{Edit, Project};
 
 use crate::document::at;
 use crate::files::TINY;
-use crate::hands::{click, fill_in};
-use crate::journey::choose;
+use crate::hands::{click, fill_in, pick_field};
 use crate::support::{Window, corpus, open, settle, text, window};
 
 #[derive(Debug)]
@@ -148,7 +147,7 @@ fn a_dropped_model_can_join_the_open_controller() {
     click(&mut window, "Use as the model");
     drop_file(&mut window, folder.path().join("mannequin.glb"));
     click(&mut window, "Add as clips");
-    choose(&mut window, "From", "#Wave");
+    pick_field(&mut window, "From", "#Wave");
     let desc = project(&window).character().unwrap().desc();
     assert_eq!(desc.model.as_deref(), Some("brute.glb"));
     assert_eq!(desc.clips["mannequin"].from.as_deref(), Some("mannequin.glb#Wave"));

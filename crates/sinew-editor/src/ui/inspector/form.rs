@@ -37,6 +37,12 @@ pub(super) const DEGREES: Unit = Unit { step: 0.5, range: -360.0..=360.0, suffix
 pub(super) const TINY: Unit = Unit { step: 1e-5, range: 0.0..=1e6, suffix: "" };
 
 impl Unit {
+    /// With every digit that it has, and two decimals unless it is dragged in whole steps.
+    fn show(&self, number: f32) -> String {
+        let short = format!("{number:.2}");
+        if self.step < 0.1 && short.parse() == Ok(number) { short } else { number.to_string() }
+    }
+
     pub(super) fn signed(self) -> Self {
         Self { range: -self.range.end()..=*self.range.end(), ..self }
     }
@@ -149,11 +155,16 @@ impl Form<'_> {
 
     /// A bare field, with no label.
     pub(super) fn drag(&mut self, name: &str, value: &mut f32, unit: &Unit, width: f32) {
-        let mut new = *value;
+        let (old, mut new) = (*value, *value);
         let field =
             DragValue::new(&mut new).speed(unit.step).suffix(unit.suffix).range(unit.range.clone());
         let field =
             field.clamp_existing_to_range(false).update_while_editing(false).clip_text(true);
+        // Passing through a field must neither round its number nor bring it into range.
+        let field = field.custom_formatter(|number, _| unit.show(number as f32)).custom_parser(move |text| {
+            let typed: f32 = text.trim().trim_end_matches(unit.suffix).replace('−', "-").parse().ok()?;
+            (typed != old && !typed.is_nan()).then_some(typed.into())
+        });
         let field = self.ui.add_sized([width, self.ui.spacing().interact_size.y], field);
         let is_changed = field.accessible_name(name).changed() && !new.is_nan() && new != *value;
         self.put(value, is_changed.then_some(new));

@@ -95,7 +95,7 @@ fn title(
                 .color(theme::WEAK)
                 .extra_letter_spacing(0.8),
         );
-        let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+        let more = if others > 0 { format!(", the last of {}", others + 1) } else { String::new() };
         ui.add(Label::new(RichText::new(subject + &more).heading()).truncate());
     };
     let can_delete = can_edit && kind != Kind::Controller && others == 0;
