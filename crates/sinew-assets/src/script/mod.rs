@@ -183,6 +183,6 @@ impl Script {
 }
 
 /// The fewest ticks that last `seconds`. The slack keeps 0.07 s at 100 Hz from becoming 8.
-fn ticks_in(seconds: f64, fps: f64) -> u64 {
+pub fn ticks_in(seconds: f64, fps: f64) -> u64 {
     (seconds * fps - 1e-6).ceil() as u64
 }

@@ -2,7 +2,7 @@
 
 /// How a file was saved. The loader reads all of these, so the editor must keep them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Encoding {
+pub(crate) struct Encoding {
     letters: Letters,
     has_mark: bool,
     /// Its lines end in a carriage return alone.
@@ -24,7 +24,7 @@ const MARK: &str = "\u{feff}";
 const PADDING: [char; 2] = ['\0', '\x1a'];
 
 impl Encoding {
-    pub(super) fn decode(bytes: &[u8]) -> (String, Self) {
+    pub(crate) fn decode(bytes: &[u8]) -> (String, Self) {
         let utf16 = |unit: fn([u8; 2]) -> u16| {
             String::from_utf16_lossy(
                 &bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>(),

@@ -18,7 +18,7 @@ use sinew::assets::controller::ModelCache;
 use sinew::assets::{Resolver, relative_path};
 use sinew::{Character, LoadedModel, Problem, Report};
 
-use self::encoding::Encoding;
+pub(crate) use self::encoding::Encoding;
 use self::jobs::{Finished, Stale};
 use self::load::{Contents, Opened};
 pub(crate) use self::paths::folder_of;

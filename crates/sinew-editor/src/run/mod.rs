@@ -8,6 +8,7 @@ mod carry;
 mod input;
 mod moment;
 mod recording;
+mod replay;
 mod script;
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use eframe::egui::{
     DroppedFile, Event, Key, Modifiers, Role, ViewportCommand, ViewportEvent, ViewportId,
 };
 use egui_kittest::kittest::{NodeT, Queryable};
+use sinew::assets::script::{Runner, Script};
 use sinew_editor::project::Origin;
 use sinew_editor::{Edit, Project};
 
@@ -151,6 +152,36 @@ fn a_dropped_model_can_join_the_open_controller() {
     let desc = project(&window).character().unwrap().desc();
     assert_eq!(desc.model.as_deref(), Some("brute.glb"));
     assert_eq!(desc.clips["mannequin"].from.as_deref(), Some("mannequin.glb#Wave"));
+}
+
+#[test]
+fn a_dropped_script_becomes_the_recording_and_plays_as_it_does_in_sinew_run() {
+    let (mut window, folder) = (window(Project::builtin()), crate::support::folder());
+    let path = folder.path().join("wrong.toml");
+    fs::write(&path, "steps = [{ at = 1, trigger = 'jumpp' }]").unwrap();
+    drop_file(&mut window, path.clone());
+    window.get_by_label_contains("no parameter named `jumpp`");
+    click(&mut window, "Close");
+
+    let more = "steps = [\n{ at = 3, play = 'Wave', offset = 0.5 }, { at = 2, layer = 'Arm', weight = 0.5 },";
+    let demo = fs::read_to_string(folder.path().join("demo.toml")).unwrap();
+    fs::write(&path, format!("\u{feff}{}", demo.replace("steps = [", more))).unwrap();
+    drop_file(&mut window, path.clone());
+    window.get_by_label_contains("plays without `expect`");
+    let run = window.state_mut().workspace.run.as_mut().unwrap();
+    let script = Script::load(&path, run.character()).unwrap();
+    let mut runner = Runner::new(run.character(), &script, 60.0, None).unwrap();
+    let layers =
+        |animator: &sinew::Animator| format!("{:?}", animator.layers().collect::<Vec<_>>());
+    run.seek(0);
+    while runner.tick().unwrap() {
+        run.advance(1);
+        // The run shows a tick's inputs at once, where the runner gives them with the next.
+        if ![120, 180].contains(&run.tick()) {
+            assert_eq!(layers(run.animator()), layers(runner.animator()), "{}", run.tick());
+        }
+    }
+    assert_eq!(run.tick(), 642);
 }
 
 #[test]

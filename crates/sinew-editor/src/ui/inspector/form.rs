@@ -161,10 +161,13 @@ impl Form<'_> {
         let field =
             field.clamp_existing_to_range(false).update_while_editing(false).clip_text(true);
         // Passing through a field must neither round its number nor bring it into range.
-        let field = field.custom_formatter(|number, _| unit.show(number as f32)).custom_parser(move |text| {
-            let typed: f32 = text.trim().trim_end_matches(unit.suffix).replace('−', "-").parse().ok()?;
-            (typed != old && !typed.is_nan()).then_some(typed.into())
-        });
+        let field = field.custom_formatter(|number, _| unit.show(number as f32)).custom_parser(
+            move |text| {
+                let typed: f32 =
+                    text.trim().trim_end_matches(unit.suffix).replace('−', "-").parse().ok()?;
+                (typed != old && !typed.is_nan()).then_some(typed.into())
+            },
+        );
         let field = self.ui.add_sized([width, self.ui.spacing().interact_size.y], field);
         let is_changed = field.accessible_name(name).changed() && !new.is_nan() && new != *value;
         self.put(value, is_changed.then_some(new));

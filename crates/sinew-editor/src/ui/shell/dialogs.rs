@@ -54,8 +54,8 @@ impl Shell {
                 }
             }
             Dialog::Open(prompt) => {
-                ui.heading("Open a controller, a model or one of Unity's assets");
-                self.intend(Intent::Open(vec![prompt.show(ui, "Open")?]), workspace);
+                ui.heading("Open a controller, a model, a script or one of Unity's assets");
+                self.open(vec![prompt.show(ui, "Open")?], workspace);
             }
             Dialog::AddClipFile(prompt) => {
                 ui.heading("Add a clip from a file");

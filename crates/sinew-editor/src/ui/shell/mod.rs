@@ -4,6 +4,7 @@ mod banner;
 mod dialogs;
 mod menu;
 pub(super) mod path_prompt;
+mod scripts;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -173,13 +174,23 @@ impl Shell {
     }
 
     /// Models may be meant for the open controller. Anything else is opened.
-    fn accept(&mut self, files: Vec<PathBuf>, workspace: &Workspace) {
+    fn accept(&mut self, files: Vec<PathBuf>, workspace: &mut Workspace) {
         if Command::AddClipFile.is_possible(&workspace.project)
             && files.iter().all(|file| is_model(file))
         {
             self.dialog = Some(Dialog::Dropped(files));
         } else {
-            self.intend(Intent::Open(files), workspace);
+            self.open(files, workspace);
+        }
+    }
+
+    /// A script is for the open controller, and so does not replace it.
+    fn open(&mut self, files: Vec<PathBuf>, workspace: &mut Workspace) {
+        let Some(text) = scripts::read(&files[0]) else {
+            return self.intend(Intent::Open(files), workspace);
+        };
+        if let Err(report) = scripts::play(&files[0], &text, workspace) {
+            self.dialog = Some(Dialog::Failed("The script cannot be played", report.to_vec()));
         }
     }
 
