@@ -116,7 +116,10 @@ impl Animation {
 
     /// How far it has moved the character `seconds` after its start, within one loop.
     pub fn root_motion_until(&self, seconds: f32) -> RootMotion {
-        let phase = (seconds / self.0.length()).clamp(0.0, 1.0);
-        self.0.root.as_ref().map_or(RootMotion::NONE, |root| root.at(0.0).until(root.at(phase)))
+        let phase = Cycles::new(seconds / self.0.length()).within(false);
+        self.0
+            .root
+            .as_ref()
+            .map_or(RootMotion::NONE, |root| root.at(Cycles::default()).until(root.at(phase)))
     }
 }

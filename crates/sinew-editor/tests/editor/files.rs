@@ -50,7 +50,8 @@ fn a_file_is_saved_the_way_that_it_came() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 9] = [
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Saving; 9] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into(),

@@ -141,7 +141,7 @@ fn poke(window: &mut Window, index: usize) {
             field.click_accesskit();
             window.run_steps(3);
             let options = window.get_by_role(Role::ListBox).query_all_by_role(Role::Button);
-            let other = options.filter(|node| node.accesskit_node().label() != value).last();
+            let other = options.filter(|node| node.accesskit_node().label() != value).next_back();
             match other {
                 Some(other) => other.click(),
                 None => window.key_press(Key::Escape),
