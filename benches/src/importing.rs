@@ -54,7 +54,7 @@ fn measure(file: &str) -> Result<()> {
 }
 
 /// The most that this process has had resident. NaN, except on Linux.
-fn peak_megabytes() -> f64 {
+pub(crate) fn peak_megabytes() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
     line.and_then(|kib| kib.trim().parse().ok()).unwrap_or(f64::NAN) * 1024.0 / 1e6

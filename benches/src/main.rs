@@ -4,7 +4,7 @@
 //! `clips FILE...` reports on compressing those files' clips instead, `retarget FILE...` on
 //! retargeting them, `cooked FILE...` on cooking and loading them,
 //! `import` on how importing grows with a file's size, and `unity` on reading Unity's assets.
-//! `instructions` counts instead of timing.
+//! `instructions` counts instead of timing, and `soak` checks very long runs.
 
 #[cfg(feature = "bevy")]
 mod bevy;
@@ -22,6 +22,7 @@ mod kernels;
 mod player;
 mod retargeting;
 mod scene;
+mod soak;
 mod timing;
 mod unity;
 
@@ -68,6 +69,7 @@ fn main() -> ExitCode {
         Some((command, [])) if command == "unity" => unity::report(),
         Some((command, files)) if command == "import" => importing::report(files),
         Some((command, flags)) if command == "instructions" => instructions::check(flags),
+        Some((command, [])) if command == "soak" => soak::run(),
         Some((command, [])) if command == "once" => run_once(),
         _ => run_groups(&arguments.join(" ").to_lowercase()),
     };
