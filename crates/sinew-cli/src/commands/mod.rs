@@ -1,5 +1,6 @@
 mod bench;
 mod check;
+mod completions;
 mod cook;
 mod demo;
 mod graph;
@@ -29,6 +30,7 @@ pub(crate) enum Command {
     Cook(cook::Cook),
     Bench(bench::Bench),
     Schema(schema::Schema),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -46,6 +48,7 @@ impl Command {
             Self::Cook(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Schema(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -101,6 +101,14 @@ fn outputs_that_cannot_or_must_not_be_written_are_refused() {
 }
 
 #[test]
+fn each_shell_completes_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Project::new().ok(&format!("completions {shell}")).out;
+        assert!(script.contains("inspect") && script.contains("sheet-frames"), "{shell}");
+    }
+}
+
+#[test]
 fn every_commands_help_has_an_example() {
     let project = Project::new();
     let help = project.ok("--help").out;
