@@ -140,8 +140,8 @@ fn poke(window: &mut Window, index: usize) {
         Role::ComboBox => {
             field.click_accesskit();
             window.run_steps(3);
-            let options = window.get_by_role(Role::ListBox).query_all_by_role(Role::Button);
-            let other = options.filter(|node| node.accesskit_node().label() != value).next_back();
+            let mut options = window.get_by_role(Role::ListBox).query_all_by_role(Role::Button);
+            let other = options.rfind(|node| node.accesskit_node().label() != value);
             match other {
                 Some(other) => other.click(),
                 None => window.key_press(Key::Escape),
