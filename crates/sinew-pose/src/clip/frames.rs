@@ -50,6 +50,12 @@ impl<Target, Value: Copy> Tracks<Target, Value> {
         Self { targets: tracks.into_iter().map(|(target, _)| target).collect(), values }
     }
 
+    /// Most lists are, and asking first is quicker than finding their frames.
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
+
     /// Each target with its values in `frame` and in the next.
     #[inline(always)]
     pub(crate) fn between(&self, frame: usize) -> impl Iterator<Item = (&Target, &Value, &Value)> {

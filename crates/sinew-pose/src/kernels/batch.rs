@@ -97,17 +97,21 @@ impl Gathered {
         let slots = &self.slots;
         dispatch!(level, simd => {
             let mut outs = of_one_length(outs);
+            let (binds, first) = (&skin.inverse_binds[..outs[0].len()], &slots.first[..]);
+            let next = &slots.next[..binds.len()];
             for visit in &walk.depth_first {
                 let local = groups[usize::from(visit.lane) / LANES].local(simd, visit);
                 let (above, own) = ancestors.split_at_mut(visit.depth.into());
                 for (row, own) in own[0].iter_mut().enumerate() {
                     Row::store_four(model_row(simd, above.last(), &local, row), own);
                 }
-                for slot in slots.of(visit.joint.into()) {
-                    let bind = Matrices::splat(simd, &skin.inverse_binds[slot]);
+                let mut slot = first[usize::from(visit.joint)];
+                while let Some(bind) = binds.get(slot) {
+                    let bind = Matrices::splat(simd, bind);
                     for (row, own) in own[0].iter().enumerate() {
                         scatter(simd, bind.row_of_product(simd, own), &mut outs, slot, row);
                     }
+                    slot = next[slot];
                 }
             }
         })
@@ -120,14 +124,17 @@ struct Slots {
     /// By slot, as the skin has them.
     joints: Vec<usize>,
     /// By joint.
-    first: Vec<Option<u32>>,
+    first: Vec<usize>,
     /// By slot, the next one with the same joint.
-    next: Vec<Option<u32>>,
+    next: Vec<usize>,
 }
 
 impl Slots {
+    /// Beyond any skin.
+    const NONE: usize = usize::MAX;
+
     fn new(joints: usize) -> Self {
-        Self { joints: Vec::new(), first: vec![None; joints], next: Vec::new() }
+        Self { joints: Vec::new(), first: vec![Self::NONE; joints], next: Vec::new() }
     }
 
     fn index(&mut self, skin: &Skin) {
@@ -135,15 +142,11 @@ impl Slots {
             return;
         }
         self.joints.clone_from(&skin.joints);
-        self.first.fill(None);
+        self.first.fill(Self::NONE);
         self.next.clear();
-        self.next.extend((0..).zip(&skin.joints).map(|(slot, &j)| self.first[j].replace(slot)));
-    }
-
-    #[inline(always)]
-    fn of(&self, joint: usize) -> impl Iterator<Item = usize> {
-        let slots = std::iter::successors(self.first[joint], |&slot| self.next[slot as usize]);
-        slots.map(|slot| slot as usize)
+        let link =
+            |(slot, &joint): (usize, &usize)| std::mem::replace(&mut self.first[joint], slot);
+        self.next.extend(skin.joints.iter().enumerate().map(link));
     }
 }
 

@@ -23,6 +23,12 @@ impl Blender<'_> {
             |weight, mask: Option<MaskId>| Share::masked(weight, mask.map(|id| library.mask(id)));
         dispatch!(self.level, simd => {
             for row in self.rest.joint_rows()..self.rest.linear.len() {
+                let rest = self.rest.linear[row].load(simd);
+                let offsets = pose.linear[row].load(simd) - rest;
+                // Most of a face is at rest most of the time.
+                if offsets.simd_eq(0.0).all_true() {
+                    continue;
+                }
                 let mut claimed = f32x8::splat(simd, 0.0);
                 for (layer, samples) in layers.clone() {
                     let mut own = f32x8::splat(simd, 0.0);
@@ -34,8 +40,7 @@ impl Blender<'_> {
                     let change = own - claimed * own.min(1.0);
                     claimed += change * share(layer.weight, layer.mask).of_row(simd, row);
                 }
-                let (values, rest) = (&mut pose.linear[row], self.rest.linear[row].load(simd));
-                values.store(rest + (values.load(simd) - rest) / claimed.max(f32::MIN_POSITIVE));
+                pose.linear[row].store(rest + offsets / claimed.max(f32::MIN_POSITIVE));
             }
         })
     }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::blend::Blender;
 use super::dispatch;
-use super::sample::{RotationSink, Share, accumulate_rows, sample_rotations};
+use super::sample::{RotationSink, Share, Shares, accumulate_rows, sample_rotations};
 use super::wide::{Quats, negated_where_negative};
 use crate::channels::{Channels, QuatRows};
 use crate::clip::Frames;
@@ -21,18 +21,19 @@ impl Blender<'_> {
         (clip, time): (&Frames, f32),
         share: Share,
     ) {
-        let share = share.of_claimed(&clip.claims);
         dispatch!(self.level, simd => {
-            let (place, rows) = (clip.timeline.locate(time), &mut pose.rotations);
-            let over = Overlay::<IS_ADDITIVE> { rows, groups: self.groups, share };
+            let (place, share) = (clip.timeline.locate(time), share.of_claimed(&clip.claims));
+            let (rows, groups) = (&mut pose.rotations[..], self.groups);
+            let over = Overlay::<IS_ADDITIVE> { rows, groups, shares: share.by_group() };
             sample_rotations(simd, clip, place, over);
+            let (rows, rest, shares) = (&mut pose.linear[..], &self.rest.linear[..], share.by_row());
             if !IS_ADDITIVE {
                 for row in self.rows() {
-                    let below = pose.linear[row].load(simd) - self.rest.linear[row].load(simd);
-                    pose.linear[row].add(-below * share.of_row(simd, row));
+                    let below = rows[row].load(simd) - rest[row].load(simd);
+                    rows[row].add(-below * shares.at(simd, row));
                 }
             }
-            accumulate_rows(simd, clip, place, share, &mut pose.linear);
+            accumulate_rows(simd, clip, place, share, rows);
         })
     }
 }
@@ -40,13 +41,13 @@ impl Blender<'_> {
 struct Overlay<'a, const IS_ADDITIVE: bool> {
     rows: &'a mut [QuatRows],
     groups: Groups,
-    share: Share<'a>,
+    shares: Shares<'a>,
 }
 
 impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let weight = self.share.of_group(simd, group);
+        let weight = self.shares.at(simd, group);
         (self.groups.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
     }
 
@@ -64,6 +65,15 @@ impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
             let kept = (f32x8::splat(weight.simd, 1.0) - weight) * length;
             let taken = negated_where_negative(weight, below.dot(sample));
             (below * kept + sample * taken).normalize().store(rows);
+        }
+    }
+
+    /// What holds still in a clip of differences mostly makes none.
+    #[inline(always)]
+    fn take_still<S: Simd>(&mut self, group: usize, sample: Quats<S>, weight: f32x8<S>) {
+        let Quats([x, y, z, _]) = sample;
+        if !IS_ADDITIVE || (x.abs() + y.abs() + z.abs()).simd_gt(0.0).any_true() {
+            self.take(group, sample, 1.0, weight);
         }
     }
 }

@@ -36,22 +36,47 @@ impl<'a> Share<'a> {
     /// The share of a group's rotations.
     #[inline(always)]
     pub(super) fn of_group<S: Simd>(self, simd: S, group: usize) -> f32x8<S> {
-        self.product(simd, |weights| &weights.rotations[group])
+        self.by_group().at(simd, group)
     }
 
     #[inline(always)]
     pub(super) fn of_row<S: Simd>(self, simd: S, row: usize) -> f32x8<S> {
-        self.product(simd, |weights| &weights.linear[row])
+        self.by_row().at(simd, row)
     }
 
     #[inline(always)]
-    fn product<S: Simd>(self, simd: S, pick: impl Fn(&Weights) -> &Row) -> f32x8<S> {
+    pub(super) fn by_group(self) -> Shares<'a> {
+        self.by(|weights| &weights.rotations)
+    }
+
+    #[inline(always)]
+    pub(super) fn by_row(self) -> Shares<'a> {
+        self.by(|weights| &weights.linear)
+    }
+
+    #[inline(always)]
+    fn by(self, pick: impl Fn(&Weights) -> &[Row] + Copy) -> Shares<'a> {
+        Shares { weight: self.weight, mask: self.mask.map(pick), claims: self.claims.map(pick) }
+    }
+}
+
+/// The rotations or the linear rows of a [`Share`], looked up once for a loop.
+#[derive(Clone, Copy)]
+pub(super) struct Shares<'a> {
+    weight: f32,
+    mask: Option<&'a [Row]>,
+    claims: Option<&'a [Row]>,
+}
+
+impl Shares<'_> {
+    #[inline(always)]
+    pub(super) fn at<S: Simd>(self, simd: S, index: usize) -> f32x8<S> {
         let mut share = f32x8::splat(simd, self.weight);
         if let Some(mask) = self.mask {
-            share *= pick(mask).load(simd);
+            share *= mask[index].load(simd);
         }
         if let Some(claims) = self.claims {
-            share *= pick(claims).load(simd);
+            share *= claims[index].load(simd);
         }
         share
     }
@@ -78,6 +103,12 @@ pub(super) trait RotationSink {
 
     /// Takes `weight` of a group's rotations, which `unit` brings to about unit length.
     fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>);
+
+    /// The same, for a group that never moves.
+    #[inline(always)]
+    fn take_still<S: Simd>(&mut self, group: usize, sample: Quats<S>, weight: f32x8<S>) {
+        self.take(group, sample, 1.0, weight);
+    }
 }
 
 struct RotationSum<'a, const IS_FIRST: bool, const IS_LAST: bool> {
@@ -120,15 +151,17 @@ pub(super) fn sample_rotations<S: Simd>(
         let sample = interpolate_packed(simd, from, to, factors);
         sink.take(group as usize, sample, 1.0 / (QUANTA * QUANTA), weight);
     }
-    let (earlier, later) = (f32x8::splat(simd, 1.0 - fraction), f32x8::splat(simd, fraction));
-    for (&group, from, to) in clip.exact_rotations.between(frame) {
-        let Some(weight) = sink.weight(simd, group as usize) else { continue };
-        let sample = Quats::load(simd, from) * earlier + Quats::load(simd, to) * later;
-        sink.take(group as usize, sample, 1.0, weight);
+    if !clip.exact_rotations.is_empty() {
+        let (earlier, later) = (f32x8::splat(simd, 1.0 - fraction), f32x8::splat(simd, fraction));
+        for (&group, from, to) in clip.exact_rotations.between(frame) {
+            let Some(weight) = sink.weight(simd, group as usize) else { continue };
+            let sample = Quats::load(simd, from) * earlier + Quats::load(simd, to) * later;
+            sink.take(group as usize, sample, 1.0, weight);
+        }
     }
     for (&group, value) in clip.still_rotations.first_frame() {
         let Some(weight) = sink.weight(simd, group as usize) else { continue };
-        sink.take(group as usize, Quats::load(simd, value), 1.0, weight);
+        sink.take_still(group as usize, Quats::load(simd, value), weight);
     }
 }
 
@@ -158,18 +191,23 @@ pub(super) fn accumulate_rows<S: Simd>(
     share: Share,
     sum: &mut [Row],
 ) {
-    for (range, from, to) in clip.packed_rows.between(frame) {
-        let (from, to) = (widen(simd, from), widen(simd, to));
-        let value =
-            (from + (to - from) * fraction) * range.step.load(simd) + range.center.load(simd);
-        sum[range.row as usize].add(value * share.of_row(simd, range.row as usize));
+    let share = share.by_row();
+    if !clip.packed_rows.is_empty() {
+        for (range, from, to) in clip.packed_rows.between(frame) {
+            let (from, to) = (widen(simd, from), widen(simd, to));
+            let value =
+                (from + (to - from) * fraction) * range.step.load(simd) + range.center.load(simd);
+            sum[range.row as usize].add(value * share.at(simd, range.row as usize));
+        }
     }
-    for (&row, from, to) in clip.exact_rows.between(frame) {
-        let value = from.load(simd) * (1.0 - fraction) + to.load(simd) * fraction;
-        sum[row as usize].add(value * share.of_row(simd, row as usize));
+    if !clip.exact_rows.is_empty() {
+        for (&row, from, to) in clip.exact_rows.between(frame) {
+            let value = from.load(simd) * (1.0 - fraction) + to.load(simd) * fraction;
+            sum[row as usize].add(value * share.at(simd, row as usize));
+        }
     }
     for (&row, value) in clip.still_rows.first_frame() {
-        sum[row as usize].add(value.load(simd) * share.of_row(simd, row as usize));
+        sum[row as usize].add(value.load(simd) * share.at(simd, row as usize));
     }
 }
 
