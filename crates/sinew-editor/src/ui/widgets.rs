@@ -1,6 +1,6 @@
 //! Small widgets that several panels use.
 
-use eframe::egui::{self, Key, Response, RichText, Sides, TextEdit, Ui};
+use eframe::egui::{self, Key, Modifiers, Response, RichText, Sides, TextEdit, Ui};
 
 use super::theme;
 
@@ -62,6 +62,13 @@ pub(crate) fn text_field(ui: &mut Ui, name: &str, text: &str, hint: &str) -> Opt
     ui.data_mut(|data| data.remove::<String>(id));
     let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
     (response.lost_focus() && !is_abandoned && draft != text).then_some(draft)
+}
+
+/// Takes a press of a panel's shortcut, unless a dialog is open or the panel is disabled.
+pub(crate) fn take_key(ui: &Ui, held: Modifiers, key: Key) -> bool {
+    ui.is_enabled()
+        && ui.memory(|memory| memory.top_modal_layer().is_none())
+        && ui.input_mut(|input| input.consume_key(held, key))
 }
 
 /// What an empty panel says.

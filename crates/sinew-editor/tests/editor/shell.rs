@@ -108,6 +108,24 @@ fn saving_and_closing_count_what_is_still_being_typed() {
 }
 
 #[test]
+fn keys_do_not_reach_the_panels_behind_a_dialog() {
+    let (mut window, _folder) = open(&format!("{TINY}states.Other = {{}}\n"));
+    change(&mut window);
+    click(&mut window, "State Other");
+    let before = text(&window);
+    press(&mut window, Key::Q);
+    window.key_press(Key::Delete);
+    settle(&mut window);
+    assert_eq!(text(&window), before);
+
+    window.key_press(Key::Escape);
+    settle(&mut window);
+    window.key_press(Key::Delete);
+    settle(&mut window);
+    assert!(!text(&window).contains("Other"));
+}
+
+#[test]
 fn a_conflict_keeps_the_window_open_until_a_version_is_chosen() {
     let (mut window, folder) = open(TINY);
     let (path, theirs) = (folder.path().join("hero.toml"), TINY.replace("2.0", "5.25"));

@@ -195,7 +195,7 @@ impl Tracks {
                 }
             }
             let is_pressed = !ui.ctx().egui_wants_keyboard_input()
-                && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete));
+                && widgets::take_key(ui, Modifiers::NONE, Key::Delete);
             let delete = ui.button("Delete").accessible_name(format!("Delete the {}", list.noun()));
             if delete.clicked() || is_pressed {
                 list.remove(clip, index);

@@ -9,6 +9,7 @@ use super::marks::Item;
 use super::{Board, places};
 use crate::document::place::{self, Kind};
 use crate::run::Input;
+use crate::ui::widgets;
 use crate::{Edit, Workspace};
 
 impl Board {
@@ -27,7 +28,7 @@ impl Board {
     }
 
     pub(super) fn handle_keys(&mut self, ui: &Ui, workspace: &mut Workspace) {
-        let pressed = |keys, key| ui.input_mut(|input| input.consume_key(keys, key));
+        let pressed = |keys, key| widgets::take_key(ui, keys, key);
         if pressed(Modifiers::COMMAND, Key::A) {
             workspace.selection.select_all(self.chart.nodes.iter().map(|n| n.subject().clone()));
         }

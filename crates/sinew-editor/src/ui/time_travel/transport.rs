@@ -4,7 +4,7 @@ use eframe::egui::{
     Button, ComboBox, Key, Label, Modifiers, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2,
 };
 
-use crate::ui::theme;
+use crate::ui::{theme, widgets};
 use crate::{Run, Tab, Workspace};
 
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
@@ -63,7 +63,7 @@ impl Action {
     /// Takes a press of its key, unless a widget has the keyboard.
     pub(crate) fn is_pressed(self, ui: &Ui) -> bool {
         !ui.ctx().egui_wants_keyboard_input()
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, self.describe().1))
+            && widgets::take_key(ui, Modifiers::NONE, self.describe().1)
     }
 
     fn all(run: &Run) -> [Self; 5] {
@@ -111,8 +111,7 @@ pub(super) fn show(ui: &mut Ui, run: &mut Run) {
 
 /// The transport's keys, unless a dialog is open or the clip timeline has them for its own.
 pub(crate) fn handle_keys(ui: &Ui, workspace: &mut Workspace) {
-    let is_free =
-        workspace.selection.tab != Tab::Clip && ui.memory(|own| own.top_modal_layer().is_none());
+    let is_free = workspace.selection.tab != Tab::Clip;
     let Some(run) = workspace.run.as_mut().filter(|_| is_free) else { return };
     for action in Action::all(run) {
         if action.is_pressed(ui) {

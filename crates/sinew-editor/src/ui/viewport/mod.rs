@@ -123,7 +123,7 @@ impl ViewportPanel {
         let mut tools = ui.new_child(UiBuilder::new().max_rect(rect.shrink(6.0)));
         let is_pressed = response.contains_pointer()
             && !ui.ctx().egui_wants_keyboard_input()
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F));
+            && super::widgets::take_key(ui, Modifiers::NONE, Key::F);
         let is_reframed = self.toolbar(&mut tools, &shot, is_run) || is_pressed;
         if has_targets {
             let above_caption = rect.shrink(6.0).with_min_y(rect.bottom() - 46.0);
