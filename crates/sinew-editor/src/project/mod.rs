@@ -240,7 +240,9 @@ impl Project {
             ("write_defaults" | "parameters" | "curves" | "trees" | "layers", _) => {
                 Some("An override takes this from its base; open the base to edit it")
             }
-            ("clips", [Key::Name(clip), ..]) if !own.clips.contains_key(clip) => {
+            ("clips", [Key::Name(clip), ..])
+                if self.desc.clips.contains_key(clip) && !own.clips.contains_key(clip) =>
+            {
                 Some("This clip is the base's; override it to edit it")
             }
             _ => None,
@@ -249,12 +251,7 @@ impl Project {
 
     /// Makes an edit, which joins the open step of undo until [`seal`](Self::seal).
     pub fn apply(&mut self, edit: &Edit) -> Result<Outcome, Refusal> {
-        // Giving a whole clip is how an override comes to have it.
-        let gives_clip =
-            matches!(edit, Edit::Set { at, .. } if place::kind(at) == Some(place::Kind::Clip));
-        let top = Location::default();
-        let places = if gives_clip { vec![&top] } else { edit.places() };
-        if let Some(lock) = places.into_iter().find_map(|at| self.lock(at)) {
+        if let Some(lock) = self.lock_against(edit) {
             return Err(Refusal(lock.into()));
         }
         let before = self.document.desc().ok().cloned();
@@ -263,6 +260,17 @@ impl Project {
             self.text_changed();
         }
         Ok(outcome)
+    }
+
+    fn lock_against(&self, edit: &Edit) -> Option<&'static str> {
+        match edit {
+            Edit::All(edits) => edits.iter().find_map(|edit| self.lock_against(edit)),
+            // Giving a whole clip is how an override comes to have it.
+            Edit::Set { at, .. } if place::kind(at) == Some(place::Kind::Clip) => {
+                self.lock(&Location::default())
+            }
+            _ => edit.places().into_iter().find_map(|at| self.lock(at)),
+        }
     }
 
     /// What leaves only the model, and a layer with no states.

@@ -337,6 +337,22 @@ fn new_layers_trees_and_clips_run_at_once() {
 }
 
 #[test]
+fn an_override_can_replace_a_clip_that_its_base_describes_or_only_plays() {
+    let (mut window, folder) = open("");
+    let base = HERO.replace("format = 1", "format = 1\nmodel = \"mannequin.glb\"");
+    std::fs::write(folder.path().join("base.toml"), base.replace("\"short\"", "\"Wave\"")).unwrap();
+    std::fs::write(folder.path().join("hero.toml"), "format = 1\nbase = \"base.toml\"\n").unwrap();
+    settle(&mut window);
+    select(&mut window, &at("clips.long"));
+    click(&mut window, "Override it");
+    click(&mut window, "State B");
+    click(&mut window, "Loops");
+    let project = &window.state().workspace.project;
+    assert!(project.document().desc().unwrap().clips.keys().eq(["long", "Wave"]));
+    assert!(project.character().unwrap().desc().clips["Wave"].looping, "{:?}", project.problems());
+}
+
+#[test]
 fn a_problem_leads_to_its_place_while_the_last_good_version_runs() {
     let (mut window, folder) = open(HERO);
     std::fs::write(
