@@ -150,7 +150,7 @@ impl Project {
         }
         (self.origin, self.losses) = (origin, losses);
         (self.document, self.encoding) = (contents.document, contents.encoding);
-        self.saved = Some(self.document.text().to_owned());
+        self.saved = self.document.text().to_owned();
         self.text_changed();
         if let Some(character) = character {
             self.take_character(character, false);

@@ -62,8 +62,10 @@ pub struct Project {
     path: Option<PathBuf>,
     document: Document,
     encoding: Encoding,
-    /// The text as it was last read or saved, unless the file has gone since.
-    saved: Option<String>,
+    /// The text as it was last read or saved.
+    saved: String,
+    /// Whether its file has gone since.
+    is_missing: bool,
     /// What another program wrote while there were unsaved edits.
     theirs: Option<Contents>,
     desc: Arc<ControllerDesc>,
@@ -92,7 +94,8 @@ impl Project {
             path: path.map(Path::to_owned),
             document: Document::new(""),
             encoding: Encoding::default(),
-            saved: Some(String::new()),
+            saved: String::new(),
+            is_missing: false,
             theirs: None,
             desc: Arc::default(),
             revision: serial(),

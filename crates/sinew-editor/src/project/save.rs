@@ -31,7 +31,12 @@ fn refusal(path: &Path, problem: &str, remedy: &str) -> Error {
 impl Project {
     /// Whether closing it would lose anything.
     pub fn is_dirty(&self) -> bool {
-        self.saved.as_deref() != Some(self.document.text())
+        self.is_missing || self.saved != self.document.text()
+    }
+
+    /// Whether its file has been moved or deleted.
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
     }
 
     /// Whether the file changed on disk while there were unsaved edits. Then it is not saved until
@@ -43,7 +48,7 @@ impl Project {
     /// Takes the version on disk. Undo brings back the other.
     pub fn take_theirs(&mut self) {
         if let Some(Contents { document, encoding }) = self.theirs.take() {
-            self.saved = Some(document.text().to_owned());
+            self.saved = document.text().to_owned();
             (self.origin, self.encoding) = (Origin::File, encoding);
             self.document.replace(document);
             self.text_changed();
@@ -53,15 +58,15 @@ impl Project {
     /// Saves over the version that was found on disk, but not over a later one.
     pub fn overwrite(&mut self) -> Result<(), SaveError> {
         if let Some(theirs) = self.theirs.take() {
-            (self.saved, self.origin) = (Some(theirs.document.text().to_owned()), Origin::File);
+            (self.saved, self.origin) = (theirs.document.text().to_owned(), Origin::File);
         }
         self.save()
     }
 
     pub(super) fn take_read(&mut self, contents: Option<Contents>) {
         self.theirs = None;
+        self.is_missing = contents.is_none() && self.origin == Origin::File;
         match contents {
-            None if self.origin == Origin::File => self.saved = None,
             None => {}
             Some(contents) if self.is_known(&contents) => self.encoding = contents.encoding,
             Some(contents) => {
@@ -77,7 +82,7 @@ impl Project {
 
     /// Whether this is what the file held when it was last read or saved.
     fn is_known(&self, contents: &Contents) -> bool {
-        self.origin == Origin::File && self.saved.as_deref() == Some(contents.document.text())
+        self.origin == Origin::File && self.saved == contents.document.text()
     }
 
     /// Writes the text to its file, atomically and in the encoding that it came in.
@@ -88,7 +93,7 @@ impl Project {
         match Contents::read(&path)? {
             Some(found) if found.document.text() == self.document.text() => {}
             Some(found) if !self.is_known(&found) => {
-                self.theirs = Some(found);
+                (self.theirs, self.is_missing) = (Some(found), false);
                 return Err(SaveError::Conflict);
             }
             _ => self.write(&path, &self.document)?,
@@ -167,8 +172,8 @@ impl Project {
 
     fn mark_saved(&mut self) {
         self.document.seal();
-        (self.origin, self.theirs) = (Origin::File, None);
-        self.saved = Some(self.document.text().to_owned());
+        (self.origin, self.theirs, self.is_missing) = (Origin::File, None, false);
+        self.saved = self.document.text().to_owned();
         // A reading that began earlier would bring back what was just replaced.
         if self.job.take().is_some() {
             self.stale.character = true;

@@ -160,6 +160,24 @@ fn a_deleted_file_is_unsaved_work_and_a_read_only_one_is_not_replaced() {
 }
 
 #[test]
+fn a_file_that_goes_and_comes_back_conflicts_only_if_both_versions_have_changed() {
+    let (mut project, path, _folder) = on_disk(TINY);
+    let theirs = TINY.replace("2.0", "5.25");
+    let replace = |project: &mut Project, text: &str| {
+        fs::remove_file(&path).unwrap();
+        project.wait();
+        assert!(project.is_missing());
+        fs::write(&path, text).unwrap();
+        project.wait();
+        (running_speed(project), project.is_dirty(), project.has_conflict())
+    };
+    assert_eq!(replace(&mut project, &theirs), (Some(5.25), false, false));
+    set_speed(&mut project, 3.0);
+    assert_eq!(replace(&mut project, &theirs), (Some(3.0), true, false));
+    assert_eq!(replace(&mut project, TINY), (Some(3.0), true, true));
+}
+
+#[test]
 fn edits_reuse_the_model_until_it_changes_and_moving_a_node_keeps_the_character() {
     let (mut project, path, _folder) =
         on_disk(TINY.replace("format = 1", "format = 1\nmodel = \"mannequin.glb\""));

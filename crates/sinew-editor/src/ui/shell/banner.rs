@@ -32,6 +32,11 @@ fn message(project: &Project) -> Option<(Color32, String, &'static [Command])> {
             format!("Another program has changed {name}, and you have edits that are not saved."),
             &[Command::TakeTheirs, Command::Overwrite],
         ),
+        _ if project.is_missing() => (
+            theme::WARNING,
+            format!("{name} has been moved or deleted. Saving writes it again."),
+            &[Command::Save],
+        ),
         Origin::Unity => (
             theme::ACCENT,
             "This is one of Unity's assets. It runs as it is; import it to edit it.".into(),
