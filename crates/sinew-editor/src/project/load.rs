@@ -11,7 +11,7 @@ use sinew::{Character, Problem, Report};
 
 use super::Origin;
 use super::encoding::Encoding;
-use super::paths::folder_of;
+use super::paths::{folder_of, vacant};
 use crate::document::Document;
 
 /// A text, and how it is saved.
@@ -114,10 +114,7 @@ fn start(
     models: &ModelCache,
 ) -> Result<Opened, Report> {
     let stem = model.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered =
-        |number| if number == 1 { format!("{stem}.toml") } else { format!("{stem}{number}.toml") };
-    let mut names = (1..).map(|number: u32| model.with_file_name(numbered(number)));
-    let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    let path = vacant(model.parent().unwrap_or(model), &stem);
     let mut sources = Vec::new();
     for file in [model].into_iter().chain(clip_files.iter().map(PathBuf::as_path)) {
         let name = relative_path(file, folder_of(&path))?;

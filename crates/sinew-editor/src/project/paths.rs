@@ -1,6 +1,6 @@
 //! The files that a description names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sinew::animator::Location;
 use sinew::animator::desc::ControllerDesc;
@@ -8,6 +8,7 @@ use sinew::assets::controller::split_from;
 use sinew::assets::{Error, relative_path};
 
 use crate::Edit;
+use crate::document::numbered;
 
 /// Each key whose value starts with a path: the key, the path, and the rest.
 pub(super) fn named(desc: &ControllerDesc) -> Vec<(Location, &str, &str)> {
@@ -54,6 +55,12 @@ pub(super) fn rebase(desc: &ControllerDesc, from: &Path, to: &Path) -> Result<Ed
         edits.push(Edit::Rename { at: Location::of(table).at(path), name: moved(path)? });
     }
     Ok(Edit::All(edits))
+}
+
+/// `STEM.toml` in `folder`, with a number if that is taken.
+pub(super) fn vacant(folder: &Path, stem: &str) -> PathBuf {
+    let path = |stem: &str| folder.join(format!("{stem}.toml"));
+    path(&numbered(stem, |stem| path(stem).symlink_metadata().is_ok()))
 }
 
 /// The folder that `file` is in.

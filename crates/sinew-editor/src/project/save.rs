@@ -1,6 +1,6 @@
 //! Saving, and what to do when the file has changed under the editor.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sinew::assets::unity::{Kind, has_meta};
 use sinew::assets::{Error, ErrorKind, Format, Limits, read_file, write_atomically};
@@ -150,6 +150,19 @@ impl Project {
         self.mark_saved();
         self.text_changed();
         Ok(())
+    }
+
+    /// Writes the text to a new file beside its own, or else among the temporary files, and gives
+    /// its path. It is for when nobody can be asked.
+    pub fn rescue(&self) -> Result<PathBuf, Error> {
+        let (name, bytes) = (self.name(), self.encoding.encode(self.document.text()));
+        let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+        let write_in = |folder: &Path| {
+            let path = paths::vacant(folder, &format!("{stem}-rescued"));
+            write_atomically(&path, &bytes).map(|()| path)
+        };
+        let beside = self.path().and_then(|own| write_in(folder_of(own)).ok());
+        beside.map_or_else(|| write_in(&std::env::temp_dir()), Ok)
     }
 
     fn require_text(&self) -> Result<(), Error> {

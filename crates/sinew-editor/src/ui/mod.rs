@@ -89,6 +89,19 @@ impl Editor {
     }
 }
 
+/// A crash, be it only the loss of the graphics adapter, must not take unsaved work with it.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let project = &self.workspace.project;
+        if std::thread::panicking() && project.is_dirty() {
+            match project.rescue() {
+                Ok(path) => eprintln!("note: your unsaved work is in {}", path.display()),
+                Err(error) => eprintln!("error: your unsaved work could not be kept: {error}"),
+            }
+        }
+    }
+}
+
 impl eframe::App for Editor {
     /// A window that is hidden gets no frames, but can still be closed.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {

@@ -108,6 +108,23 @@ fn saving_and_closing_count_what_is_still_being_typed() {
 }
 
 #[test]
+fn a_crash_leaves_unsaved_work_in_a_new_file() {
+    let (mut window, folder) = open(TINY);
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("hero-rescued.toml"), "earlier").unwrap();
+    change(&mut window);
+    let crash = std::panic::AssertUnwindSafe(move || {
+        let _window = window;
+        panic!("the adapter is lost");
+    });
+    assert!(std::panic::catch_unwind(crash).is_err());
+    assert_eq!(
+        ["hero.toml", "hero-rescued.toml", "hero-rescued2.toml"].map(read),
+        [TINY, "earlier", &TINY.replace("2.0", "3.0")]
+    );
+}
+
+#[test]
 fn keys_do_not_reach_the_panels_behind_a_dialog() {
     let (mut window, _folder) = open(&format!("{TINY}states.Other = {{}}\n"));
     change(&mut window);
