@@ -1,13 +1,13 @@
 //! Slow work for a panel, kept off the interface's thread.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-
 use eframe::egui::Context;
+
+use crate::project::Task;
 
 /// The result of some work for the key that was last asked for. One piece runs at a time, so keys
 /// that come and go meanwhile cost nothing.
 pub(crate) struct Job<K, T> {
-    running: Option<(K, Receiver<T>)>,
+    running: Option<(K, Task<T>)>,
     /// With no result if the work panicked, so that it is not tried again.
     finished: Option<(K, Option<T>)>,
 }
@@ -29,18 +29,13 @@ impl<K: PartialEq, T: Send + 'static> Job<K, T> {
     where
         K: Clone + Send + 'static,
     {
-        match self.running.as_ref().map(|(_, result)| result.try_recv()) {
-            None | Some(Err(TryRecvError::Empty)) => {}
-            Some(result) => self.finished = self.running.take().map(|(key, _)| (key, result.ok())),
+        if let Some((key, task)) = self.running.take_if(|(_, task)| task.is_done()) {
+            self.finished = Some((key, task.finish()));
         }
         let is_done = self.finished.as_ref().is_some_and(|(done, _)| *done == key);
-        if !is_done && self.running.is_none() {
-            let ((sender, receiver), ctx) = (channel(), ctx.clone());
-            self.running = Some((key.clone(), receiver));
-            std::thread::spawn(move || {
-                _ = sender.send(work(key));
-                ctx.request_repaint();
-            });
+        if !is_done {
+            self.running.get_or_insert_with(|| (key.clone(), Task::start(move || work(key))));
+            ctx.request_repaint_after_secs(0.03);
         }
         is_done
     }
@@ -58,7 +53,7 @@ mod tests {
     #[test]
     fn keys_that_pass_while_it_is_busy_are_skipped() {
         let (ctx, mut job) = (Context::default(), Job::default());
-        let (open, gate) = channel();
+        let (open, gate) = std::sync::mpsc::channel();
         assert!(!job.want(&ctx, 1, move |key| gate.recv().map_or(0, |()| key * 10)));
         assert!(!job.want(&ctx, 2, |_| unreachable!("the first is still running")));
         open.send(()).unwrap();
