@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use eframe::egui::ViewportBuilder;
+use sinew::assets::unity::Kind;
+use sinew_editor::project::UnityOptions;
 use sinew_editor::{Editor, Project};
 
 /// See, edit and debug a Sinew controller while it runs
@@ -16,12 +18,27 @@ struct Arguments {
     file: Option<PathBuf>,
     /// For a model, more files with clips for it
     clip_files: Vec<PathBuf>,
+    #[command(flatten)]
+    unity: UnityOptions,
 }
 
 fn main() -> ExitCode {
-    let Arguments { file, clip_files } = Arguments::parse();
+    let Arguments { file, clip_files, unity } = Arguments::parse();
+    let is_ours =
+        file.as_deref().is_some_and(|file| file.exists() && Kind::of_file(file).is_none());
+    let misuse = match (&unity.model, &unity.project) {
+        (Some(_), _) | (_, Some(_)) if is_ours => {
+            Some("--model and --project are only for Unity's assets")
+        }
+        (_, Some(folder)) if !folder.is_dir() => Some("--project must be a folder"),
+        _ => None,
+    };
+    if let Some(misuse) = misuse {
+        eprintln!("error: {misuse}");
+        return ExitCode::from(2);
+    }
     let project =
-        file.map_or_else(Project::builtin, |file| Project::open_with_clips(file, clip_files));
+        file.map_or_else(Project::builtin, |file| Project::open_with(file, clip_files, unity));
     let viewport = ViewportBuilder::default()
         .with_app_id("sinew-editor")
         .with_inner_size([1440.0, 900.0])

@@ -90,7 +90,8 @@ impl Project {
         }
         match self.path.clone() {
             Some(path) if !self.origin.is_text() && (text || models) => {
-                self.start_opening(move |models| load::open(&path, &[], models));
+                let unity = self.unity.clone();
+                self.start_opening(move |models| load::open(&path, &[], &unity, models));
             }
             Some(path) if text => {
                 self.stale.character = models || character;

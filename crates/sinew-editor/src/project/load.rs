@@ -7,12 +7,16 @@ use sinew::assets::controller::{ModelCache, to_toml};
 use sinew::assets::unity::{Import, Kind, package_contents};
 use sinew::assets::{Error, ErrorKind, Format, Limits, read_file, relative_path};
 use sinew::starter::{Source, Starter};
-use sinew::{Character, Problem, Report};
+use sinew::{Character, Loader, Problem, Report};
 
-use super::Origin;
 use super::encoding::Encoding;
 use super::paths::{folder_of, vacant};
+use super::{Origin, UnityOptions};
 use crate::document::Document;
+
+/// The codes of an import's warnings that its files no longer show.
+const LOSSES: [&str; 5] =
+    ["missing-asset", "not-carried-over", "unbound-tracks", "missing-file", "bad-file"];
 
 /// A text, and how it is saved.
 #[derive(Debug)]
@@ -52,8 +56,8 @@ impl Opened {
         Self { origin, path, contents, character: None, losses: Report::default() }
     }
 
-    fn read_only(origin: Origin, path: &Path) -> Result<Self, Report> {
-        let character = sinew::load(path)?;
+    fn read_only(origin: Origin, path: &Path, loader: &Loader) -> Result<Self, Report> {
+        let character = Character::from(loader.load(path)?);
         let text = to_toml(character.desc())?;
         Ok(Self { character: Some(character), ..Self::new(origin, path, text.as_bytes()) })
     }
@@ -63,14 +67,15 @@ impl Opened {
 pub(super) fn open(
     path: &Path,
     clip_files: &[PathBuf],
+    unity: &UnityOptions,
     models: &ModelCache,
 ) -> Result<Opened, Report> {
     if Kind::of_file(path).is_some() {
-        return Opened::read_only(Origin::Unity, path);
+        return Opened::read_only(Origin::Unity, path, &unity.loader(path)?);
     }
     let bytes = read_file(path, &Limits::default())?;
     match Format::detect(&bytes) {
-        Some(Format::Cooked) => Opened::read_only(Origin::Cooked, path),
+        Some(Format::Cooked) => Opened::read_only(Origin::Cooked, path, &sinew::loader()),
         Some(format) => start(path, format, clip_files, models),
         None => {
             let opened = Opened::new(Origin::File, path, &bytes);
@@ -132,9 +137,14 @@ fn start(
 }
 
 /// Converts one of Unity's assets into `folder`, replacing nothing, and opens the result.
-pub(super) fn import(asset: &Path, folder: &Path, models: &ModelCache) -> Result<Opened, Report> {
+pub(super) fn import(
+    asset: &Path,
+    folder: &Path,
+    unity: &UnityOptions,
+    models: &ModelCache,
+) -> Result<Opened, Report> {
     Import::check_folder(asset, folder)?;
-    let import = sinew::loader().import(asset)?;
+    let import = unity.loader(asset)?.import(asset)?;
     let paths = import.paths_in(folder)?;
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         let error = Error::new(ErrorKind::Io, "it exists", "import to another folder");
@@ -142,10 +152,10 @@ pub(super) fn import(asset: &Path, folder: &Path, models: &ModelCache) -> Result
     }
     import.write_to(folder)?;
     let first = paths.first().ok_or_else(|| import.warnings.clone())?;
-    let is_loss = |problem: &Problem| matches!(problem.code, "missing-asset" | "not-carried-over");
+    let is_loss = |problem: &Problem| LOSSES.contains(&problem.code);
     Ok(Opened {
         losses: import.warnings.into_iter().filter(is_loss).collect(),
-        ..open(first, &[], models)?
+        ..open(first, &[], unity, models)?
     })
 }
 

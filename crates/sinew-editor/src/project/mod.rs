@@ -6,6 +6,7 @@ mod load;
 mod paths;
 mod save;
 mod task;
+mod unity;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ use self::load::{Contents, Opened};
 pub(crate) use self::paths::folder_of;
 pub use self::save::SaveError;
 pub(crate) use self::task::Task;
+pub use self::unity::UnityOptions;
 use self::watch::Watch;
 use crate::Edit;
 use crate::document::{Document, Outcome, Refusal, place};
@@ -77,6 +79,7 @@ pub struct Project {
     problems: Vec<Problem>,
     losses: Report,
     choices: Vec<String>,
+    unity: UnityOptions,
     models: ModelCache,
     /// Whether files have changed since the character was bound.
     has_new_models: bool,
@@ -105,6 +108,7 @@ impl Project {
             problems: Vec::new(),
             losses: Report::default(),
             choices: Vec::new(),
+            unity: UnityOptions::default(),
             models: ModelCache::default(),
             has_new_models: false,
             watch,
@@ -127,23 +131,29 @@ impl Project {
     /// Starts to load a controller, a cooked file or one of Unity's assets, or to make a controller
     /// for a model. Faults become its [`problems`](Self::problems).
     pub fn open(path: impl AsRef<Path>) -> Self {
-        Self::open_with_clips(path, Vec::new())
+        Self::open_with(path, Vec::new(), UnityOptions::default())
     }
 
-    /// The same, where a model's new controller may also play the clips of other files.
-    pub fn open_with_clips(path: impl AsRef<Path>, clip_files: Vec<PathBuf>) -> Self {
+    /// The same, where a model's new controller may also play the clips of other files, and one of
+    /// Unity's assets is opened as `unity` says.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        clip_files: Vec<PathBuf>,
+        unity: UnityOptions,
+    ) -> Self {
         let path = path.as_ref().to_owned();
         let mut project = Self::unopened(Some(&path));
-        project.start_opening(move |models| load::open(&path, &clip_files, models));
+        project.unity = unity.clone();
+        project.start_opening(move |models| load::open(&path, &clip_files, &unity, models));
         project
     }
 
     /// Starts to convert one of Unity's assets into `folder`, and to open the result. It replaces
     /// no file.
-    pub fn import(asset: impl AsRef<Path>, folder: impl AsRef<Path>) -> Self {
+    pub fn import(asset: impl AsRef<Path>, folder: impl AsRef<Path>, unity: UnityOptions) -> Self {
         let (asset, folder) = (asset.as_ref().to_owned(), folder.as_ref().to_owned());
         let mut project = Self::unopened(None);
-        project.start_opening(move |models| load::import(&asset, &folder, models));
+        project.start_opening(move |models| load::import(&asset, &folder, &unity, models));
         project
     }
 
@@ -166,6 +176,11 @@ impl Project {
     /// If it is a package that holds several things to open, their paths in it.
     pub fn choices(&self) -> &[String] {
         &self.choices
+    }
+
+    /// What it was opened with.
+    pub fn unity_options(&self) -> &UnityOptions {
+        &self.unity
     }
 
     /// The text and its history.

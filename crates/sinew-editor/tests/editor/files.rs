@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sinew::animator::Location;
 use sinew_editor::document::place;
-use sinew_editor::project::{Origin, SaveError};
+use sinew_editor::project::{Origin, SaveError, UnityOptions};
 use sinew_editor::{Edit, Project};
 use tempfile::TempDir;
 
@@ -285,9 +285,10 @@ fn the_built_in_character_is_saved_with_its_model() {
 #[test]
 fn a_model_gets_a_starter_that_replaces_no_file() {
     let folder = folder();
-    let mut project = Project::open_with_clips(
+    let mut project = Project::open_with(
         folder.path().join("brute.glb"),
         vec![folder.path().join("mannequin.glb")],
+        UnityOptions::default(),
     );
     project.wait();
     assert_eq!((project.origin(), project.is_dirty()), (Origin::New, false));
@@ -360,7 +361,7 @@ fn every_state_of_boss_room_can_be_renamed_once_it_is_imported() {
         "unity/loose/boss-room/Assets/Models/Animation Controllers/CharacterSetController.controller",
     );
     let folder = tempfile::tempdir().unwrap();
-    let mut project = Project::import(&asset, folder.path());
+    let mut project = Project::import(&asset, folder.path(), UnityOptions::default());
     project.wait();
     let (text, before) =
         (project.document().text().to_owned(), project.character().unwrap().clone());

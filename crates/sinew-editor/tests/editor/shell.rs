@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 use egui_kittest::kittest::{NodeT, Queryable};
 use sinew::assets::script::{Runner, Script};
-use sinew_editor::project::Origin;
+use sinew_editor::project::{Origin, UnityOptions};
 use sinew_editor::{Edit, Project};
 
 use crate::document::at;
@@ -264,6 +264,46 @@ fn one_of_unitys_assets_is_read_only_until_it_is_imported() {
     assert_eq!((project(&window).origin(), project(&window).desc()), (Origin::File, &before));
     assert!(project(&window).character().is_some());
     assert_eq!(fs::read_to_string(folder.path().join("Robot.toml")).unwrap(), TINY);
+}
+
+#[test]
+fn the_model_and_the_project_that_were_given_last_through_a_reload_and_an_import() {
+    let unity = Path::new(env!("CARGO_MANIFEST_DIR")).join("../sinew-assets/tests/fixtures/unity");
+    let (own, folder) = (unity.join("Assets/Robot/Robot.controller"), crate::support::folder());
+    let stray = folder.path().join("Robot.controller");
+    fs::copy(&own, &stray).unwrap();
+    let options =
+        UnityOptions { model: Some(folder.path().join("brute.glb")), project: Some(unity) };
+    let mut window = window(Project::open_with(stray, Vec::new(), options));
+    let brute = sinew::builtin::brute();
+    let summary = |character: &sinew::Character| {
+        let mut joints = brute.rig.joints().iter();
+        let is_brute = joints.all(|joint| character.rig().joint(&joint.name).is_ok());
+        (is_brute, character.desc().clips.keys().cloned().collect::<Vec<_>>())
+    };
+    let (was_brute, clips) = summary(&sinew::load(own).unwrap());
+    assert!(!was_brute && !clips.is_empty());
+    let expected = (true, clips);
+
+    press(&mut window, Key::R);
+    assert_eq!(summary(project(&window).character().unwrap()), expected);
+    let out = tempfile::tempdir().unwrap();
+    click(&mut window, "Import from Unity…");
+    fill_in(&mut window, "Path", out.path().to_str().unwrap());
+    settle(&mut window);
+    assert_eq!(project(&window).origin(), Origin::File);
+    assert_eq!(summary(project(&window).character().unwrap()), expected);
+    assert!(project(&window).problems().iter().any(|problem| problem.code == "unbound-tracks"));
+}
+
+#[test]
+fn options_for_unitys_assets_are_refused_with_other_files() {
+    let folder = crate::support::folder();
+    let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_sinew-editor"));
+    program.current_dir(folder.path()).args(["mannequin.toml", "--model", "brute.glb"]);
+    let output = program.env_remove("DISPLAY").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("only for Unity's assets"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use sinew::Problem;
 use super::path_prompt::PathPrompt;
 use super::{Intent, Shell};
 use crate::Workspace;
+use crate::project::UnityOptions;
 use crate::ui::{problems, theme};
 
 pub(super) enum Dialog {
@@ -23,7 +24,7 @@ pub(super) enum Dialog {
     /// What to do with these models.
     Dropped(Vec<PathBuf>),
     /// Which of a package's assets to open.
-    Package(PathBuf, Vec<String>),
+    Package(PathBuf, Vec<String>, UnityOptions),
     Failed(&'static str, Vec<Problem>),
 }
 
@@ -64,7 +65,8 @@ impl Shell {
             Dialog::Import(asset, prompt) => {
                 ui.heading("Import to a folder outside the Unity project");
                 let folder = prompt.show(ui, "Import")?;
-                self.intend(Intent::Import(asset.clone(), folder), workspace);
+                let unity = workspace.project.unity_options().clone();
+                self.intend(Intent::Import(asset.clone(), folder, unity), workspace);
             }
             Dialog::SaveAs(prompt, then) => {
                 ui.heading("Save as");
@@ -94,7 +96,7 @@ impl Shell {
                     _ => self.intend(Intent::Open(files.clone()), workspace),
                 }
             }
-            Dialog::Package(package, assets) => {
+            Dialog::Package(package, assets, unity) => {
                 ui.heading("Open which of this package's assets?");
                 let list = ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                     let each = assets.iter().filter(|asset| {
@@ -104,7 +106,7 @@ impl Shell {
                 });
                 buttons(ui, &[]);
                 let path = format!("{}#{}", package.display(), list.inner?);
-                self.intend(Intent::Open(vec![path.into()]), workspace);
+                self.intend(Intent::OpenAsset(path.into(), unity.clone()), workspace);
             }
             Dialog::Failed(title, faults) => {
                 ui.heading(*title);

@@ -18,7 +18,7 @@ use self::dialogs::Dialog;
 use self::menu::Command;
 pub(super) use self::path_prompt::{PathPrompt, Wanted};
 use super::{theme, widgets};
-use crate::project::{Origin, SaveError, folder_of};
+use crate::project::{Origin, SaveError, UnityOptions, folder_of};
 use crate::{Edit, Project, Workspace};
 
 /// Something that ends the open project, and so must wait until that is saved or given up.
@@ -27,8 +27,10 @@ enum Intent {
     /// The first of these, with the rest as its clip files.
     Open(Vec<PathBuf>),
     OpenBuiltin,
+    /// One of a package's assets.
+    OpenAsset(PathBuf, UnityOptions),
     /// An asset, into a folder.
-    Import(PathBuf, PathBuf),
+    Import(PathBuf, PathBuf, UnityOptions),
     Quit,
 }
 
@@ -126,7 +128,11 @@ impl Shell {
     /// Says why `project` did not open, or offers what a package holds.
     fn explain(&mut self, project: &Project) {
         self.dialog = Some(match project.path().filter(|_| !project.choices().is_empty()) {
-            Some(package) => Dialog::Package(package.into(), project.choices().to_vec()),
+            Some(package) => Dialog::Package(
+                package.into(),
+                project.choices().to_vec(),
+                project.unity_options().clone(),
+            ),
             None => Dialog::Failed("It could not be opened", project.problems().to_vec()),
         });
     }
@@ -205,12 +211,17 @@ impl Shell {
     fn proceed(&mut self, intent: Intent) {
         match intent {
             Intent::Open(files) => {
-                self.opening = files
-                    .split_first()
-                    .map(|(first, rest)| Project::open_with_clips(first, rest.to_vec()));
+                self.opening = files.split_first().map(|(first, rest)| {
+                    Project::open_with(first, rest.to_vec(), UnityOptions::default())
+                });
             }
             Intent::OpenBuiltin => self.opening = Some(Project::builtin()),
-            Intent::Import(asset, folder) => self.opening = Some(Project::import(asset, folder)),
+            Intent::OpenAsset(asset, unity) => {
+                self.opening = Some(Project::open_with(asset, Vec::new(), unity));
+            }
+            Intent::Import(asset, folder, unity) => {
+                self.opening = Some(Project::import(asset, folder, unity));
+            }
             Intent::Quit => self.is_quitting = true,
         }
     }
