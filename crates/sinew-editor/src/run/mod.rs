@@ -10,6 +10,7 @@ mod moment;
 mod recording;
 mod replay;
 mod script;
+mod switch;
 #[cfg(test)]
 mod tests;
 

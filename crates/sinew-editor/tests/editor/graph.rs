@@ -197,6 +197,22 @@ fn the_playing_states_and_their_transition_show_their_progress() {
 }
 
 #[test]
+fn a_transition_that_takes_no_time_lights_its_arrow_for_a_moment() {
+    let (mut window, _folder) = open(&HERO.replace(", fade = 0.2", ""));
+    for label in ["Pause", "Restart", "Fire jump"] {
+        click(&mut window, label);
+    }
+    for (tick, is_lit) in [(0, false), (1, true), (15, true), (16, false), (8, true)] {
+        let run = window.state_mut().workspace.run.as_mut().unwrap();
+        run.advance(20);
+        run.seek(tick);
+        settle(&mut window);
+        let arrow = window.query_by_label_contains("Playing Move to Air");
+        assert_eq!(arrow.is_some(), is_lit, "{tick}");
+    }
+}
+
+#[test]
 fn warnings_and_errors_show_on_their_nodes() {
     let (window, _folder) = open(HERO);
     assert!(window.query_all_by_label_contains("Problem of 挥手").next().is_some());

@@ -82,7 +82,7 @@ pub(super) struct Playing {
 pub(super) struct Activity {
     /// The heavier first.
     pub states: Vec<Playing>,
-    /// The arrow of the running transition, and its progress.
+    /// The arrow of the transition that is running or has just been made, and its progress.
     pub fade: Option<(usize, f32)>,
 }
 
@@ -104,6 +104,11 @@ impl Activity {
         let sides = [(Some(layer.current()), 1.0 - faded), (layer.next(), faded)];
         let mut states: Vec<Playing> = sides.into_iter().filter_map(playing).collect();
         states.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        Self { states, fade: fade.and_then(|fade| Some((chart.arrow_at(fade.location?)?, faded))) }
+        let switch = || {
+            let (at, age) = run.recent_switch(place::layer_index(&chart.machine)?)?;
+            Some((chart.arrow_at(&at)?, age))
+        };
+        let fade = fade.and_then(|fade| Some((chart.arrow_at(fade.location?)?, faded)));
+        Self { states, fade: fade.or_else(switch) }
     }
 }
