@@ -105,9 +105,11 @@ impl Panels {
 }
 
 /// Gives `contents` all the room that there is and no more, so that they never resize their panel.
+/// Their ids do not depend on what was drawn before, so a banner that appears ends no drag.
 fn fill(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let room = ui.available_rect_before_wrap();
-    let mut inner = ui.new_child(UiBuilder::new().max_rect(room));
+    let mut inner =
+        ui.new_child(UiBuilder::new().scope_id(ui.make_persistent_id("fill")).max_rect(room));
     inner.shrink_clip_rect(room.expand(2.0));
     contents(&mut inner);
     ui.advance_cursor_after_rect(room);

@@ -28,7 +28,10 @@ pub(super) fn trouble(project: &Project) -> Option<String> {
     } else {
         "It cannot run"
     };
-    Some(format!("{state}: {}", error.message))
+    // What cannot be read has no place in the graph, and is mended in a text editor.
+    let line = error.line.filter(|_| project.document().desc().is_err());
+    let line = line.map(|line| format!(", on line {line}")).unwrap_or_default();
+    Some(format!("{state}: {}{line}", error.message))
 }
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {

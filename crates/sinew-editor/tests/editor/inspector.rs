@@ -10,7 +10,7 @@ use sinew_editor::document::place;
 use sinew_editor::{Edit, Tab};
 
 use crate::document::{at, changed_lines};
-use crate::hands::{click, drag, rect, set_field};
+use crate::hands::{click, drag, hold, rect, set_field};
 use crate::support::{Window, open, settle, text};
 
 /// Gives enough for every section to be open, and every field to show. It does not bind.
@@ -132,10 +132,20 @@ fn poke(window: &mut Window, index: usize) {
         Role::SpinButton | Role::TextInput => {
             field.focus();
             window.step();
-            window.key_press_modifiers(Modifiers::COMMAND, Key::A);
-            window
-                .event(Event::Text(if role == Role::SpinButton { "0.75" } else { "typed" }.into()));
-            window.key_press(Key::Enter);
+            // In one frame, where the harness would give each press and release its own.
+            let key = |key, modifiers| Event::Key {
+                key,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers,
+            };
+            let typed = if role == Role::SpinButton { "0.75" } else { "typed" };
+            window.input_mut().events.extend([
+                key(Key::A, Modifiers::COMMAND),
+                Event::Text(typed.into()),
+                key(Key::Enter, Modifiers::NONE),
+            ]);
         }
         Role::ComboBox => {
             field.click_accesskit();
@@ -143,7 +153,7 @@ fn poke(window: &mut Window, index: usize) {
             let mut options = window.get_by_role(Role::ListBox).query_all_by_role(Role::Button);
             let other = options.rfind(|node| node.accesskit_node().label() != value);
             match other {
-                Some(other) => other.click(),
+                Some(other) => other.click_accesskit(),
                 None => window.key_press(Key::Escape),
             }
         }
@@ -308,6 +318,30 @@ fn what_is_being_typed_is_kept_by_a_click_elsewhere_and_dropped_by_escape() {
 }
 
 #[test]
+fn a_drag_goes_on_when_a_problem_or_a_banner_appears() {
+    let (mut window, folder) = open(HERO);
+    click(&mut window, "State A");
+    let speed =
+        |window: &Window| window.state().workspace.project.desc().layers[0].states["A"].speed;
+    let from = window.get_by_role_and_label(Role::SpinButton, "Speed").rect().center();
+    hold(&mut window, from, from + vec2(20.0, 0.0));
+    let spoil = |window: &mut Window| {
+        window.state_mut().workspace.edit(Edit::set(at("layers.0.states.A.play"), "none"));
+    };
+    let conflict = |_: &mut Window| std::fs::write(folder.path().join("hero.toml"), "").unwrap();
+    for (upset, x) in [(&spoil as &dyn Fn(&mut Window), 40.0), (&conflict, 60.0)] {
+        upset(&mut window);
+        settle(&mut window);
+        let before = speed(&window);
+        window.hover_at(from + vec2(x, 0.0));
+        window.run_steps(2);
+        assert!(speed(&window) > before, "at {x}");
+    }
+    let project = &window.state().workspace.project;
+    assert!(project.has_conflict() && project.problems_at(&at("layers.0.states.A")).count() > 0);
+}
+
+#[test]
 fn the_selection_follows_a_rename_and_a_refusal_says_why() {
     let (mut window, _folder) = open(HERO);
     click(&mut window, "State B");
@@ -368,4 +402,8 @@ fn a_problem_leads_to_its_place_while_the_last_good_version_runs() {
     let workspace = &window.state().workspace;
     assert_eq!(workspace.selection.current(), Some(&at("layers.0.states.A.transitions.1")));
     assert!(workspace.run.as_ref().unwrap().tick() > 10);
+
+    std::fs::write(folder.path().join("hero.toml"), HERO.replace("Base\"", "Base")).unwrap();
+    settle(&mut window);
+    window.get_by_label_contains(", on line 6");
 }

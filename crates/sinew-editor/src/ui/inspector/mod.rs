@@ -15,7 +15,9 @@ mod timing;
 mod transition;
 mod tree;
 
-use eframe::egui::{Button, Frame, Label, Margin, Panel, RichText, ScrollArea, Sides, Ui};
+use eframe::egui::{
+    Button, Frame, Label, Margin, Panel, RichText, ScrollArea, Sides, Ui, UiBuilder,
+};
 use sinew::Problem;
 use sinew::animator::Location;
 use sinew::animator::desc::ControllerDesc;
@@ -42,7 +44,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         if let Some(lock) = lock {
             ui.add(Label::new(RichText::new(lock).color(theme::WEAK)).wrap());
         }
-        ui.push_id(&at, |ui| {
+        // Its fields keep their ids, and so their drags and their focus, as problems come and go.
+        ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(&at)), |ui| {
             let form = &mut Form { ui, workspace, is_changed: false, is_locked: lock.is_some() };
             match kind {
                 Kind::Controller => controller::show(form),
