@@ -6,7 +6,9 @@ use crate::{Cli, console};
 
 /// Print the script with which a shell completes commands and options
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  source <(sinew completions bash)")]
+#[command(
+    after_help = "Example:\n  sinew completions fish > ~/.config/fish/completions/sinew.fish"
+)]
 pub(crate) struct Completions {
     /// The shell that will run it
     shell: Shell,

@@ -34,42 +34,43 @@ impl Blender<'_> {
         pose: &mut Channels,
         mut clips: impl Iterator<Item = (&'c Frames, f32, f32)>,
     ) {
-        let mut is_whole = false;
-        let total = dispatch!(self.level, simd => {
-            let (mut next, mut total) = (placed(clips.next()), 0.0);
+        dispatch!(self.level, simd => {
+            let (mut next, mut total, mut is_alone) = (placed(clips.next()), 0.0, false);
             while let Some((clip, weight)) = next {
                 // Finding a frame is a chain of waits, which the work on another clip can fill.
                 next = placed(clips.next());
                 let (is_first, part) = (total == 0.0, (Share::even(weight), self.groups));
                 total += weight;
-                is_whole = next.is_none() && total >= 1.0 - ROUNDING;
-                match (is_first, is_whole) {
-                    (true, true) => accumulate::<_, true, true>(simd, clip, part, pose),
-                    (true, false) => accumulate::<_, true, false>(simd, clip, part, pose),
-                    (false, true) => accumulate::<_, false, true>(simd, clip, part, pose),
-                    (false, false) => accumulate::<_, false, false>(simd, clip, part, pose),
+                is_alone = is_first && next.is_none() && total >= 1.0 - ROUNDING;
+                match (is_first, is_alone) {
+                    (_, true) => accumulate::<_, true, true>(simd, clip, part, pose),
+                    (true, _) => accumulate::<_, true, false>(simd, clip, part, pose),
+                    _ => accumulate::<_, false, false>(simd, clip, part, pose),
                 }
             }
-            total
-        });
-        if !is_whole || self.groups != Groups::ALL {
-            self.fill_with_rest(pose, (!is_whole).then_some(1.0 - total));
-        }
-    }
-
-    /// Rests the unwanted rotations, and completes the others with any `lack` of the rest pose.
-    fn fill_with_rest(&self, pose: &mut Channels, lack: Option<f32>) {
-        dispatch!(self.level, simd => {
-            let rotations = pose.rotations.iter_mut().zip(&self.rest.rotations);
-            for (group, (rows, rest)) in rotations.enumerate() {
-                if !self.groups.has(group) {
-                    *rows = *rest;
-                } else if let Some(lack) = lack {
-                    let (sum, rest) = (Quats::load(simd, rows), Quats::load(simd, rest));
-                    sum.add_aligned(rest, f32x8::splat(simd, lack)).normalize().store(rows);
-                }
+            if !is_alone || self.groups != Groups::ALL {
+                self.complete(simd, pose, (!is_alone).then_some(1.0 - total));
             }
         })
+    }
+
+    /// Rests the unwanted rotations. Given a `lack`, adds that much of the rest pose to the others
+    /// and normalises them.
+    #[inline(always)]
+    fn complete<S: Simd>(&self, simd: S, pose: &mut Channels, lack: Option<f32>) {
+        let rest = &self.rest.rotations[..pose.rotations.len()];
+        for (group, rows) in pose.rotations.iter_mut().enumerate() {
+            if !self.groups.has(group) {
+                *rows = rest[group];
+            } else if let Some(lack) = lack {
+                let mut sum = Quats::load(simd, rows);
+                if lack > ROUNDING {
+                    sum =
+                        sum.add_aligned(Quats::load(simd, &rest[group]), f32x8::splat(simd, lack));
+                }
+                sum.normalize().store(rows);
+            }
+        }
     }
 
     pub(crate) fn clear(&self, blend: &mut Blend) {

@@ -23,9 +23,15 @@ impl Blender<'_> {
     ) {
         dispatch!(self.level, simd => {
             let (place, share) = (clip.timeline.locate(time), share.of_claimed(&clip.claims));
-            let (rows, groups) = (&mut pose.rotations[..], self.groups);
-            let over = Overlay::<IS_ADDITIVE> { rows, groups, shares: share.by_group() };
+            let reach = Reach { groups: self.groups, shares: share.by_group() };
+            let over = Overlay::<IS_ADDITIVE> { rows: &mut pose.rotations, reach };
             sample_rotations(simd, clip, place, over);
+            // In a loop of their own, the waits for square roots overlap.
+            for (group, rows) in pose.rotations.iter_mut().enumerate() {
+                if reach.weight(simd, group).is_some() {
+                    Quats::load(simd, rows).normalize().store(rows);
+                }
+            }
             let (rows, rest, shares) = (&mut pose.linear[..], &self.rest.linear[..], share.by_row());
             if !IS_ADDITIVE {
                 for row in self.rows() {
@@ -38,17 +44,31 @@ impl Blender<'_> {
     }
 }
 
-struct Overlay<'a, const IS_ADDITIVE: bool> {
-    rows: &'a mut [QuatRows],
+#[derive(Clone, Copy)]
+struct Reach<'a> {
     groups: Groups,
     shares: Shares<'a>,
+}
+
+impl Reach<'_> {
+    /// A group's share, unless the layer would change none of its wanted rotations.
+    #[inline(always)]
+    fn weight<S: Simd>(self, simd: S, group: usize) -> Option<f32x8<S>> {
+        let weight = self.shares.at(simd, group);
+        (self.groups.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
+    }
+}
+
+/// It leaves the rotations that it reaches to be normalised.
+struct Overlay<'a, const IS_ADDITIVE: bool> {
+    rows: &'a mut [QuatRows],
+    reach: Reach<'a>,
 }
 
 impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let weight = self.shares.at(simd, group);
-        (self.groups.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
+        self.reach.weight(simd, group)
     }
 
     #[inline(always)]
@@ -57,14 +77,16 @@ impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
         let below = Quats::load(weight.simd, rows);
         if IS_ADDITIVE {
             let Quats([x, y, z, w]) = sample;
-            let weight = negated_where_negative(weight, w);
-            (below * Quats([x * weight, y * weight, z * weight, w.abs()]).normalize()).store(rows);
+            let weight = negated_where_negative(weight * unit, w);
+            // None of a half turn must still be a rotation.
+            let w = w.abs() * unit + 1e-10;
+            (below * Quats([x * weight, y * weight, z * weight, w])).store(rows);
         } else {
             // Between frames a sample is so little short of unit length that one Newton step finds it.
             let length = sample.dot(sample) * (0.5 * unit) + 0.5 / unit;
             let kept = (f32x8::splat(weight.simd, 1.0) - weight) * length;
             let taken = negated_where_negative(weight, below.dot(sample));
-            (below * kept + sample * taken).normalize().store(rows);
+            (below * kept + sample * taken).store(rows);
         }
     }
 

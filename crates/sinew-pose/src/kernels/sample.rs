@@ -83,16 +83,16 @@ impl Shares<'_> {
 }
 
 /// Adds `share` of the clip's pose at `place` to `groups` of `sum`. The first clip of a sum
-/// overwrites its rotations, which therefore need no clearing, and the last normalises them.
+/// overwrites its rotations, which therefore need no clearing, and one that is alone normalises them.
 #[inline(always)]
-pub(super) fn accumulate<S: Simd, const IS_FIRST: bool, const IS_LAST: bool>(
+pub(super) fn accumulate<S: Simd, const IS_FIRST: bool, const IS_ALONE: bool>(
     simd: S,
     (clip, place): (&Frames, Place),
     (share, groups): (Share, Groups),
     sum: &mut Channels,
 ) {
     let rows = &mut sum.rotations[..];
-    sample_rotations(simd, clip, place, RotationSum::<IS_FIRST, IS_LAST> { rows, groups, share });
+    sample_rotations(simd, clip, place, RotationSum::<IS_FIRST, IS_ALONE> { rows, groups, share });
     accumulate_rows(simd, clip, place, share, &mut sum.linear);
 }
 
@@ -111,14 +111,14 @@ pub(super) trait RotationSink {
     }
 }
 
-struct RotationSum<'a, const IS_FIRST: bool, const IS_LAST: bool> {
+struct RotationSum<'a, const IS_FIRST: bool, const IS_ALONE: bool> {
     rows: &'a mut [QuatRows],
     groups: Groups,
     share: Share<'a>,
 }
 
-impl<const IS_FIRST: bool, const IS_LAST: bool> RotationSink
-    for RotationSum<'_, IS_FIRST, IS_LAST>
+impl<const IS_FIRST: bool, const IS_ALONE: bool> RotationSink
+    for RotationSum<'_, IS_FIRST, IS_ALONE>
 {
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
@@ -128,12 +128,12 @@ impl<const IS_FIRST: bool, const IS_LAST: bool> RotationSink
     #[inline(always)]
     fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>) {
         let rows = &mut self.rows[group];
-        let sum = match (IS_FIRST, IS_LAST) {
-            (true, true) => sample,
-            (true, false) => sample * (weight * unit),
-            (false, _) => Quats::load(weight.simd, rows).add_aligned(sample, weight * unit),
+        let sum = match (IS_FIRST, IS_ALONE) {
+            (_, true) => sample.normalize(),
+            (true, _) => sample * (weight * unit),
+            _ => Quats::load(weight.simd, rows).add_aligned(sample, weight * unit),
         };
-        if IS_LAST { sum.normalize() } else { sum }.store(rows);
+        sum.store(rows);
     }
 }
 

@@ -121,6 +121,19 @@ fn an_additive_layer_scales_its_turn_and_exaggerates_above_one() {
 }
 
 #[test]
+fn a_masked_half_turn_adds_nothing_beside_a_joint_that_takes_it() {
+    let mut stage = Stage::new(&loose_joints(2));
+    let mut top = turning(Quat::IDENTITY, Quat::new(0.0, 1.0, 0.0, 0.0));
+    *top.joint_mut(1) = top.joints[&0].clone();
+    let (base, top) = (stage.add(still(2, 0.0, yaw(30.0))), stage.add_additive(top));
+    let layer = Layer::new(Additive, 1.0).masked(stage.add_mask(vec![1.0, 0.0]));
+    let mut plan = Plan::new();
+    plan.sample(Sample::new(base, 0.0, 1.0)).layer(layer).sample(Sample::new(top, 1.0, 1.0));
+    assert_yaw(stage.pose(&plan).local(0).rotation, -150.0);
+    assert_yaw(stage.pose(&plan).local(1).rotation, 30.0);
+}
+
+#[test]
 fn an_additive_turn_is_in_the_joint_s_own_frame() {
     let reference = Quat::from_axis_angle(Vec3::X, 90_f32.to_radians());
     for (weight, degrees) in [(0.0, 0.0), (0.5, 15.26), (1.0, 30.0)] {
