@@ -95,7 +95,12 @@ impl Pose {
         let mut plan = std::mem::take(&mut self.plan);
         describe(plan.clear());
         history.fit(library.rig());
-        self.run(library, &plan, history);
+        // A Plan that needs none then has the same bits with it as without.
+        if history.is_needed_by(&plan) {
+            self.run(library, &plan, history);
+        } else {
+            self.evaluate(library, &plan);
+        }
         self.plan = plan;
     }
 

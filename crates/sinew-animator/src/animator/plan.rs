@@ -15,8 +15,7 @@ impl Animator {
         }
         let graph = self.controller.graph();
         describe(graph, &self.layers, &self.voices, plan);
-        // A collapsed fade plays from a stored pose.
-        (self.history.is_empty() || !plan.uses_stored_poses()).then_some(&graph.library)
+        (!self.history.is_needed_by(plan)).then_some(&graph.library)
     }
 }
 

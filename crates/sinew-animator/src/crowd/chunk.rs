@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sinew_pose::{Affine, PoseBatch, Rig};
+use sinew_pose::{Affine, Plan, PoseBatch, Rig};
 
 use super::detail::{Level, Seat};
 use super::{Performer, fits};
@@ -38,6 +38,7 @@ pub(super) struct Output<'a> {
 pub(super) struct Worker {
     step: Step,
     batch: PoseBatch,
+    plans: [Plan; PoseBatch::LEN],
     /// By level, the characters that wait for a batch to fill.
     queues: Vec<Queue>,
     pub events: Vec<(usize, Event)>,
@@ -55,6 +56,7 @@ impl Worker {
         Self {
             step: Step::new(),
             batch: PoseBatch::new(rig),
+            plans: Default::default(),
             queues: Vec::new(),
             events: Vec::new(),
         }
@@ -140,14 +142,26 @@ impl<P: Performer> CrowdChunk<'_, P> {
     }
 
     fn pose(&mut self, level: usize) {
-        let Worker { batch, queues, .. } = &mut *self.worker;
+        let Worker { batch, plans, queues, .. } = &mut *self.worker;
         let Queue { members, len } = std::mem::take(&mut queues[level]);
         let (members, level, morphs) =
             (&members[..len], &self.levels[level], self.rig.morphs().len());
-        for (&index, pose) in members.iter().zip(batch.poses_mut()) {
+        // Asking for all the Plans first lets the waits for the members' memory overlap.
+        let mut libraries = [None; PoseBatch::LEN];
+        for ((&index, plan), library) in members.iter().zip(&mut *plans).zip(&mut libraries) {
+            *library = self.members[index].plan(plan.clear());
+        }
+        let poses = &mut batch.poses_mut()[..len];
+        for ((pose, plan), library) in poses.iter_mut().zip(&*plans).zip(&libraries) {
             // This fails only for a pose last used by another arrangement, which is posed whole.
             _ = pose.restrict(level.joints.as_ref());
-            self.members[index].evaluate(pose);
+            library.inspect(|library| pose.evaluate(library, plan));
+        }
+        let is_posed = libraries.map(|library| library.is_some());
+        for ((&index, pose), is_posed) in members.iter().zip(poses).zip(is_posed) {
+            if !is_posed {
+                self.members[index].evaluate(pose);
+            }
             self.morph_weights[index * morphs..][..morphs].copy_from_slice(pose.morph_weights());
         }
         let skin = level.skin.as_ref().filter(|_| self.output.are_palettes);

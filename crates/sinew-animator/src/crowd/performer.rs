@@ -14,11 +14,11 @@ pub trait Performer: Send {
     /// Whether it keeps its last pose for now.
     fn is_culled(&self) -> bool;
 
-    /// Computes its pose. A crowd calls this only while it is not culled.
+    /// Computes its pose. A crowd calls this only while it is not culled and gives no Plan.
     fn evaluate(&mut self, pose: &mut Pose);
 
     /// If a Plan alone gives its pose, writes that into the empty `plan` and returns the library
-    /// that it refers to, so that a GPU can do the posing. With `None`, the default, only
+    /// that it refers to, so that a crowd or a GPU can do the posing. With `None`, the default, only
     /// [`Performer::evaluate`] can.
     fn plan(&self, _plan: &mut Plan) -> Option<&Library> {
         None

@@ -11,7 +11,7 @@ use crate::channels::Blend;
 use crate::evaluate::{Evaluator, Scratch};
 use crate::plan::Source;
 use crate::walk::Groups;
-use crate::{Library, Rig, Sample};
+use crate::{Library, Plan, Rig, Sample};
 
 /// Stored poses for one character, by layer: a few kilobytes each, and none unless asked for.
 #[derive(Debug, Default)]
@@ -105,6 +105,12 @@ impl History {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
+    }
+
+    /// Whether `plan` would read it or write to it.
+    #[inline]
+    pub fn is_needed_by(&self, plan: &Plan) -> bool {
+        !self.is_empty() && (self.is_recording() || plan.uses_stored_poses())
     }
 
     /// Whether each evaluation leaves something in it for the next.
