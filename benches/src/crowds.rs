@@ -12,11 +12,16 @@ const MIX: [usize; 4] = [2, 8, 30, 60];
 
 /// Locomotion with a controller, on one thread and on all.
 pub(crate) fn threads<'a>(scene: &'a Scene, group: &mut Group<'a>) {
-    let crowd = crowd_of(scene, 10_000);
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    group.note(format!("{} characters, up to {threads} threads", crowd.len()));
-    group.add("one thread", crowd.len(), crowd.clone(), |crowd| crowd.update(STEP).unwrap());
-    group.add("all threads", crowd.len(), crowd, |crowd| crowd.par_update(STEP).unwrap());
+    group.note(format!("up to {threads} threads"));
+    for (count, one, all) in [
+        (CHARACTERS, "1,000 on one thread", "1,000 on all"),
+        (10_000, "10,000 on one thread", "10,000 on all"),
+    ] {
+        let crowd = crowd_of(scene, count);
+        group.add(one, count, crowd.clone(), |crowd| crowd.update(STEP).unwrap());
+        group.add(all, count, crowd, |crowd| crowd.par_update(STEP).unwrap());
+    }
 }
 
 /// Locomotion with a controller, into the caller's buffer.

@@ -10,6 +10,10 @@ use crate::channels::{LANES, Row};
 use crate::model::packed_mesh::Block;
 use crate::{Affine, Deformed, PackedMesh, Vec3};
 
+/// Normals are brought to unit length so many blocks at a time, which lets the waits for square
+/// roots overlap.
+const RUN: usize = 16;
+
 /// Morphs the mesh, then moves each vertex by the weighted sum of its matrices in `palette`.
 pub(crate) fn deform(
     level: Level,
@@ -23,13 +27,25 @@ pub(crate) fn deform(
     let normals = in_blocks(&mut out.normals, if mesh.has_normals { blocks } else { 0 });
     let tangents = in_blocks(&mut out.tangents, mesh.tangents.len());
     dispatch!(level, simd => {
+        let mut turned = [[Row::ZERO; 3]; RUN];
         for (index, (block, positions)) in mesh.blocks.iter().zip(positions).enumerate() {
             let [points, directions] = morphed(simd, mesh, block, morph_weights);
             let matrices = blend_matrices(simd, mesh, block, palette);
             store(simd, matrices.transform_point(points), positions);
-            let normals = normals.get_mut(index).map(|out| (directions, out));
-            let tangents = mesh.tangents.get(index).zip(tangents.get_mut(index));
-            transform_directions(simd, &matrices, normals, tangents);
+            let (normal, handedness) = turn_normals(&matrices, directions);
+            let Vectors([x, y, z]) = normal * handedness;
+            turned[index % RUN] = [Row(x.into()), Row(y.into()), Row(z.into())];
+            if let Some((from, out)) = mesh.tangents.get(index).zip(tangents.get_mut(index)) {
+                let along = matrices.transform_vector(Vectors::load(simd, from));
+                let Vectors([x, y, z]) = along.normalize();
+                *out = from_lanes(simd, [x, y, z, from[3].load(simd) * handedness]);
+            }
+            let is_run_over = index % RUN == RUN - 1 || index + 1 == blocks;
+            if is_run_over && let Some(normals) = normals.get_mut(index / RUN * RUN..index + 1) {
+                for (place, out) in normals.iter_mut().enumerate() {
+                    store(simd, Vectors::load(simd, &turned[place]).normalize(), out);
+                }
+            }
         }
     });
     out.positions.truncate(mesh.vertices);
@@ -79,25 +95,14 @@ fn blend_matrices<S: Simd>(
     Matrices(sum)
 }
 
+/// Multiplies by the cofactors, which keeps normals upright under uneven scale, but reverses them
+/// under a mirror. Also returns each matrix's handedness: 1, or -1 for a mirror.
 #[inline(always)]
-fn transform_directions<S: Simd>(
-    simd: S,
-    matrices: &Matrices<S>,
-    normals: Option<(Vectors<S>, &mut [Vec3; LANES])>,
-    tangents: Option<(&[Row; 4], &mut [[f32; 4]; LANES])>,
-) {
-    let [x, y, z, origin] = matrices.0;
-    // The inverse transpose, up to a factor, keeps normals upright under uneven scale.
-    let cofactors = Matrices([y.cross(z), z.cross(x), x.cross(y), origin]);
-    let handedness = negated_where_negative(f32x8::splat(simd, 1.0), x.dot(cofactors.0[0]));
-    if let Some((normals, out)) = normals {
-        store(simd, cofactors.transform_vector(normals).with_length(handedness), out);
-    }
-    if let Some((tangents, out)) = tangents {
-        let turned = matrices.transform_vector(Vectors::load(simd, tangents));
-        let Vectors([x, y, z]) = turned.with_length(f32x8::splat(simd, 1.0));
-        *out = from_lanes(simd, [x, y, z, tangents[3].load(simd) * handedness]);
-    }
+fn turn_normals<S: Simd>(matrices: &Matrices<S>, normals: Vectors<S>) -> (Vectors<S>, f32x8<S>) {
+    let (Matrices([x, y, z, _]), Vectors([a, b, c])) = (*matrices, normals);
+    let across = y.cross(z);
+    let handedness = negated_where_negative(f32x8::splat(a.simd, 1.0), x.dot(across));
+    (across * a + x.cross(y * c + z * -b), handedness)
 }
 
 #[inline(always)]

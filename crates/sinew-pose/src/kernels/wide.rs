@@ -62,11 +62,11 @@ impl<S: Simd> Vectors<S> {
         Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
     }
 
-    /// In the same direction, or zero if there is none. A negative length reverses it.
+    /// At unit length, or zero if there is no direction.
     #[inline(always)]
-    pub(super) fn with_length(self, wanted: f32x8<S>) -> Self {
-        let length = self.dot(self).sqrt();
-        self * (wanted / length.simd_gt(0.0).select(length, wanted))
+    pub(super) fn normalize(self) -> Self {
+        let (length, one) = (self.dot(self).sqrt(), f32x8::splat(self.0[0].simd, 1.0));
+        self * (one / length.simd_gt(0.0).select(length, one))
     }
 }
 
