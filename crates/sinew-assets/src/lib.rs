@@ -61,3 +61,10 @@ pub use model::{
 };
 pub use resolver::{FolderResolver, MemoryResolver, Resolver};
 pub use warning::{Warning, WarningKind};
+
+/// How we spell TOML, for the editor to spell it alike. It is no part of the API.
+#[cfg(feature = "controller")]
+#[doc(hidden)]
+pub mod spelling {
+    pub use crate::document::write::{WIDTH, inline, name};
+}

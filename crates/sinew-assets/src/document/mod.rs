@@ -7,7 +7,7 @@ mod de;
 mod node;
 mod report;
 mod syntax;
-mod write;
+pub(crate) mod write;
 
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 /// A list that would pass this column gets a line for each item.
-const WIDTH: usize = 100;
+pub const WIDTH: usize = 100;
 
 /// `has_header` says which tables and lists of tables, by the keys that lead to them, are written
 /// under headers. All else is written in line.
@@ -66,7 +66,8 @@ fn line(key: &str, value: &Value) -> String {
     }
 }
 
-fn inline(value: &Value) -> String {
+/// A value on one line.
+pub fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
         // Serde widened it from an `f32`, whose shortest decimal is the one that was meant.
@@ -83,7 +84,8 @@ fn inline(value: &Value) -> String {
     }
 }
 
-fn name(key: &str) -> String {
+/// A key, quoted only if it must be.
+pub fn name(key: &str) -> String {
     let key = TomlKeyBuilder::new(key);
     key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }

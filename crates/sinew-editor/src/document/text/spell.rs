@@ -1,18 +1,11 @@
 //! New values as TOML 1.0, laid out as `sinew init` would.
 
 use sinew::animator::{Key, Location};
+pub(super) use sinew::assets::spelling::{WIDTH, inline, name as key};
 use toml::{Table, Value};
-use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use crate::document::place::{self, Kind};
-
-/// A list of tables that would pass this column gets a line for each.
-pub(super) const WIDTH: usize = 100;
-
-pub(super) fn key(name: &str) -> String {
-    let key = TomlKeyBuilder::new(name);
-    key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
-}
 
 /// The names in `path`, with dots between.
 pub(super) fn keys(path: &[Key]) -> String {
@@ -21,24 +14,6 @@ pub(super) fn keys(path: &[Key]) -> String {
         Key::Index(_) => None,
     });
     names.collect::<Vec<_>>().join(".")
-}
-
-/// On one line.
-pub(super) fn inline(value: &Value) -> String {
-    match value {
-        Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
-        // Serde widened it from an `f32`, whose shortest decimal is the one that was meant.
-        &Value::Float(float) if f64::from(float as f32) == float => format!("{:?}", float as f32),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
-        }
-        Value::Table(table) if !table.is_empty() => {
-            let pairs =
-                table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value)));
-            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
-        }
-        other => other.to_string(),
-    }
 }
 
 /// `value` in place of `old`, with the same kind of quotes if it can have them.
