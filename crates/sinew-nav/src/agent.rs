@@ -39,7 +39,7 @@ pub struct AgentSettings {
     pub speed: f32,
     /// How fast its velocity changes, in metres a second squared: 0.1 or more, and 12 by default.
     pub acceleration: f32,
-    /// How fast it turns, in degrees a second: 540 by default. At 0 the game does the turning.
+    /// How fast it turns, in radians a second: 3π by default. At 0 the game does the turning.
     pub turn_speed: f32,
     /// It has arrived when this many metres of its route are left: 0.1 by default, and never
     /// under 0.05.
@@ -55,7 +55,7 @@ impl Default for AgentSettings {
             drive: Drive::Velocity,
             speed: 3.5,
             acceleration: 12.0,
-            turn_speed: 540.0,
+            turn_speed: 540_f32.to_radians(),
             stopping_distance: 0.1,
             radius: 0.35,
         }
@@ -247,7 +247,7 @@ impl Agent {
             _ => wanted,
         };
         if let Some(heading) = self.heading() {
-            let most = self.settings.turn_speed.to_radians() * dt;
+            let most = self.settings.turn_speed * dt;
             let turn = wrapped(libm::atan2f(heading.x, heading.z) - self.yaw);
             self.yaw = wrapped(self.yaw + turn.clamp(-most, most));
         }

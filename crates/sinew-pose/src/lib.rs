@@ -8,8 +8,8 @@
 #![doc = include_str!("../examples/two_bones.rs")]
 //! ```
 //!
-//! Everything is right-handed and Y up, in metres and seconds, with quaternions as `[x, y, z, w]`.
-//! Results have the same bits on every platform and at every SIMD width.
+//! Everything is right-handed and Y up, in metres, seconds and radians, with quaternions as
+//! `[x, y, z, w]`. Results have the same bits on every platform and at every SIMD width.
 //!
 //! The vector types are Sinew's own, and meet an engine's through arrays:
 //!

@@ -85,7 +85,7 @@ struct Range {
 
 impl Range {
     fn new(muscle: Muscle, [min, max]: [f32; 2]) -> Self {
-        Self { muscle, sign: muscle.sign(), spans: [-min, max].map(f32::to_radians) }
+        Self { muscle, sign: muscle.sign(), spans: [-min, max] }
     }
 
     fn angle(self, value: f32) -> f32 {
@@ -112,7 +112,7 @@ impl MuscleRig {
         rig.with_twist(TwistShares::default())
     }
 
-    /// Sets the angles, in degrees, at which a muscle is -1 and 1.
+    /// Sets the angles, in radians, at which a muscle is -1 and 1.
     #[must_use]
     pub fn with_limits(mut self, muscle: Muscle, limits: [f32; 2]) -> Self {
         self.ranges[muscle.index()] = Range::new(muscle, limits);

@@ -46,10 +46,10 @@ impl Muscle {
         self.axis
     }
 
-    /// The angles at -1 and at 1, in degrees, unless a rig sets its own.
+    /// The angles at -1 and at 1, in radians, unless a rig sets its own.
     pub fn default_limits(self) -> [f32; 2] {
         let (_, min, max) = row(self.bone).axes[self.axis];
-        [min, max]
+        [min, max].map(f32::to_radians)
     }
 
     /// Whether a positive value turns the bone forwards (1) or backwards (-1) about its axis.

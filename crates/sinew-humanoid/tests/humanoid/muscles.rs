@@ -77,7 +77,7 @@ fn a_muscle_at_1_is_at_its_limit() {
         [-1.0, 0.0, 1.0, 5.0].map(|value| elbow(rig.clone(), value)),
         [160.0, 80.0, 0.0, 0.0]
     );
-    assert_eq!(elbow(rig.with_limits(stretch, [-10.0, 30.0]), 1.0), 50.0);
+    assert_eq!(elbow(rig.with_limits(stretch, [-10.0, 30.0].map(f32::to_radians)), 1.0), 50.0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub struct BakeSettings {
     pub agent_height: f32,
     /// The highest step that it climbs: 0 to `agent_height`, and 0.4 by default.
     pub step_height: f32,
-    /// The steepest slope that it walks, in degrees: 1 to 85, and 45 by default.
+    /// The steepest slope that it walks, in radians: 0.01 to 1.5, and π/4 by default.
     pub max_slope: f32,
     /// The width of the cells that the level is cut into, which are half as high: from a sixteenth
     /// of `agent_radius` to all of it. Left out, it is a third. Rounded up to 1/256 m.
@@ -27,7 +27,7 @@ impl Default for BakeSettings {
             agent_radius: 0.35,
             agent_height: 1.8,
             step_height: 0.4,
-            max_slope: 45.0,
+            max_slope: 45_f32.to_radians(),
             cell_size: None,
             min_area: 1.0,
         }
@@ -39,7 +39,7 @@ impl BakeSettings {
         let radius = within("`agent_radius`", self.agent_radius, 0.02..=20.0)?;
         let height = within("`agent_height`", self.agent_height, 0.05..=50.0)?;
         within("`step_height`", self.step_height, 0.0..=height)?;
-        within("`max_slope`", self.max_slope, 1.0..=85.0)?;
+        within("`max_slope`", self.max_slope, 0.01..=1.5)?;
         within("`cell_size`", self.cell_size.unwrap_or(radius), radius / 16.0..=radius)?;
         within("`min_area`", self.min_area, 0.0..=1e6).map(drop)
     }
@@ -56,6 +56,6 @@ impl BakeSettings {
 
     /// The most that walkable ground rises over a level `distance`, steps aside.
     pub(crate) fn rise_over(&self, distance: f32) -> f32 {
-        distance * libm::tanf(self.max_slope.to_radians())
+        distance * libm::tanf(self.max_slope)
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn trace(
 /// Whether a triangle faces up, and gently enough to walk on.
 pub(super) fn is_ground([a, b, c]: [Vec3; 3], settings: &BakeSettings) -> bool {
     // The margin lets in a ramp that was built at exactly the limit.
-    let steepest = libm::cosf(settings.max_slope.to_radians()) - 1e-4;
+    let steepest = libm::cosf(settings.max_slope) - 1e-4;
     (b - a).cross(c - a).normalize_or_zero().y >= steepest
 }
 

@@ -109,5 +109,5 @@ fn bad_levels_and_settings_are_named() {
         "`agent_radius` is 0; it must be from 0.02 to 20"
     );
     assert!(refused(|s| s.cell_size = Some(0.0)).starts_with("`cell_size` is 0"));
-    assert!(refused(|s| s.max_slope = 90.0).starts_with("`max_slope` is 90"));
+    assert_eq!(refused(|s| s.max_slope = 45.0), "`max_slope` is 45; it must be from 0.01 to 1.5");
 }

@@ -164,9 +164,8 @@ impl Human {
             muscles =
                 Muscle::all().fold(muscles.with_twist(*twist), |muscles, muscle| {
                     match limits.get(&muscle.bone()) {
-                        Some(ends) => {
-                            muscles.with_limits(muscle, ends.map(|end| end[muscle.axis()]))
-                        }
+                        Some(ends) => muscles
+                            .with_limits(muscle, ends.map(|end| end[muscle.axis()].to_radians())),
                         None => muscles,
                     }
                 });
