@@ -2,17 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sinew_pose::{Interpolation, JointTracks, KeyValue, Quat, Track, Vec3};
+use sinew_pose::{Clip, Interpolation, JointTracks, KeyValue, Quat, RawClip, Track, Vec3};
 
 use crate::linkage::{Figure, Link};
 use crate::timeline::Instant;
-use crate::{Avatar, Bone};
+use crate::{Avatar, Bone, Error};
 
 /// Below this a change is rounding noise, and the track is stored as still. It is in quaternion
 /// components, or in leg lengths.
 const STILL: f32 = 5e-6;
 
 impl Avatar {
+    /// Refuses to bake `clip` in more `frames` than could be compressed, before the memory is
+    /// taken. A figure holds every bone, however few joints the rig has.
+    pub(crate) fn check_room(&self, clip: &RawClip, frames: usize) -> Result<(), Error> {
+        let most = Clip::MAX_VALUES / self.rig().joints().len().max(Bone::COUNT);
+        if frames <= most {
+            return Ok(());
+        }
+        Err(Error::Clip(sinew_pose::Error::Invalid {
+            place: format!("clip `{}`", clip.name),
+            problem: format!("it needs over {most} frames, the limit on this rig; cut it shorter"),
+        }))
+    }
+
     /// Tracks through one figure for each instant, on the links that are `claimed`.
     ///
     /// Links between bones get still tracks, since the bones below them count on that.

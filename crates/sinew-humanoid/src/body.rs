@@ -64,9 +64,14 @@ pub(crate) fn seat(at: &PerBone<Vec3>) -> Vec3 {
     midpoint(at[Bone::LeftUpperLeg], at[Bone::RightUpperLeg])
 }
 
+/// From the seat towards the point between the tops of the arms.
+pub(crate) fn trunk_direction(at: &PerBone<Vec3>) -> Vec3 {
+    direction(seat(at), midpoint(at[Bone::LeftUpperArm], at[Bone::RightUpperArm]))
+}
+
 /// The rotation that takes X, Y and Z to the trunk's left, up and forwards.
 pub(crate) fn body_frame(at: &PerBone<Vec3>) -> Quat {
-    let up = direction(seat(at), midpoint(at[Bone::LeftUpperArm], at[Bone::RightUpperArm]));
+    let up = trunk_direction(at);
     let left = (at[Bone::LeftUpperArm] - at[Bone::RightUpperArm])
         + (at[Bone::LeftUpperLeg] - at[Bone::RightUpperLeg]);
     let forward = left.cross(up).normalize_or_zero();

@@ -24,7 +24,7 @@ pub enum Error {
         /// How many joints the rig has.
         joints: usize,
     },
-    /// A clip is malformed, or belongs to another rig.
+    /// A clip is malformed, too long, or belongs to another rig.
     #[error(transparent)]
     Clip(#[from] sinew_pose::Error),
 }

@@ -8,7 +8,7 @@ const LONGEST_GAP: f32 = 1.0 / 23.0;
 /// Samples a second within such a gap, and the most that one gap gets.
 const FILL_RATE: f32 = 60.0;
 const MOST_FILL: f32 = 240.0;
-/// Keys nearer together than this, in seconds, are one.
+/// Keys nearer together than this, in seconds, are one, or within one track a jump.
 const SAME_TIME: f32 = 1e-4;
 
 /// A time at which to sample. A jump has two: one just before it, and one after.
@@ -43,7 +43,7 @@ impl Timeline {
         self.add_keys(&track.times);
         let stepped = track.interpolation == Interpolation::Step;
         for (times, values) in track.times.windows(2).zip(track.values.windows(2)) {
-            if (stepped || times[0] == times[1]) && values[0] != values[1] {
+            if (stepped || times[1] - times[0] < SAME_TIME) && values[0] != values[1] {
                 self.jumps.push(times[1]);
             }
         }

@@ -1,5 +1,7 @@
 //! What a joint's name says about it.
 
+use sinew_pose::Joint;
+
 use crate::bone::Side;
 
 /// A part of the body, as loosely as riggers name them.
@@ -48,9 +50,8 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub(super) fn read(name: &str) -> Self {
-        let name = name.rsplit([':', '|']).next().unwrap_or(name);
-        let words = split_words(name);
+    pub(super) fn of(joint: &Joint) -> Self {
+        let words = split_words(joint.bare_name());
         let mut label = Self { words: words.len(), ..Self::default() };
         for (index, word) in words.iter().enumerate() {
             let with_previous = index.checked_sub(1).map(|previous| words[previous].clone() + word);
@@ -167,7 +168,13 @@ fn role(word: &str) -> Option<Role> {
 
 #[cfg(test)]
 mod tests {
+    use sinew_pose::Transform;
+
     use super::*;
+
+    fn read(name: &str) -> Label {
+        Label::of(&Joint::new(name, None, Transform::IDENTITY))
+    }
 
     #[test]
     fn reads_the_common_conventions() {
@@ -185,7 +192,7 @@ mod tests {
             ("Armature_rootJoint", Role::Root, None),
             ("左ひざ", Role::LowerLeg, left),
         ] {
-            let label = Label::read(name);
+            let label = read(name);
             assert!(label.is(role) && label.side == side, "{name}: {label:?}");
         }
     }
@@ -194,7 +201,7 @@ mod tests {
     fn controls_and_tips_are_not_bones() {
         for name in ["kneeIK.l", "LeftFootCtrl", "lowerarm_twist_01_l", "HeadTop_End", "MCH-foot.L"]
         {
-            assert!(!Label::read(name).is_bone(), "{name}");
+            assert!(!read(name).is_bone(), "{name}");
         }
     }
 }

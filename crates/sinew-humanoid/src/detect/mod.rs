@@ -10,12 +10,13 @@ mod shaped_limbs;
 mod skeleton;
 mod trunk;
 
-use sinew_pose::{RawClip, Rig, Vec3};
+use sinew_pose::{Joint, RawClip, Rig, Vec3};
 
 use self::label::{Label, Role};
 use self::skeleton::Skeleton;
+use crate::body::trunk_direction;
 use crate::bone::PerBone;
-use crate::geometry::{direction, midpoint};
+use crate::geometry::direction;
 use crate::map::{BoneMap, check_joint};
 use crate::sampling::{mean_pose, rest_pose};
 use crate::{Bone, Error};
@@ -69,13 +70,6 @@ fn correct(map: &mut BoneMap, corrections: &[(Bone, Option<usize>)]) {
     }
 }
 
-/// From between the tops of the legs towards between the tops of the arms.
-pub(crate) fn trunk_direction(positions: &PerBone<Vec3>) -> Vec3 {
-    let [seat, yoke] = [Bone::LEGS, Bone::ARMS]
-        .map(|[left, right]| midpoint(positions[left[0]], positions[right[0]]));
-    direction(seat, yoke)
-}
-
 /// Whether all four limbs point the same way, across the trunk, as an animal's do.
 fn is_on_all_fours(positions: &PerBone<Vec3>) -> bool {
     let limbs = Bone::LIMBS.map(|[top, _, end]| direction(positions[top], positions[end]));
@@ -90,15 +84,15 @@ pub(crate) fn stands(positions: &PerBone<Vec3>) -> bool {
     Bone::LEGS.into_iter().all(|leg| hangs(leg) > UPRIGHT)
 }
 
-pub(crate) fn is_twist_joint(name: &str) -> bool {
-    Label::read(name).twist
+pub(crate) fn is_twist_joint(joint: &Joint) -> bool {
+    Label::of(joint).twist
 }
 
 /// The joint above the hips that is meant to carry the character's travel, among those that
 /// `is_low`. The top of a scene and the object that holds the skeleton are not.
 pub(crate) fn root_joint(rig: &Rig, hips: usize, is_low: impl Fn(usize) -> bool) -> Option<usize> {
     let candidates = || rig.lineage(hips).skip(1).filter(|&joint| is_low(joint));
-    let role = |joint: usize| Label::read(&rig.joints()[joint].name).role;
+    let role = |joint: usize| Label::of(&rig.joints()[joint]).role;
     candidates().find(|&joint| role(joint) == Some(Role::Root)).or_else(|| {
         let is_bone =
             |&joint: &usize| rig.joints()[joint].parent.is_some() && role(joint).is_none();

@@ -14,6 +14,8 @@ pub(super) struct Skeleton<'a> {
     pub(super) positions: Vec<Vec3>,
     /// The length of the longest way from each joint's parent through it to a leaf.
     pub(super) reach: Vec<f32>,
+    /// Each joint's child that reaches furthest.
+    main_children: Vec<Option<usize>>,
     /// The stretch of a depth-first walk that each joint's subtree takes up.
     spans: Vec<std::ops::Range<usize>>,
     clips: &'a [&'a RawClip],
@@ -34,12 +36,14 @@ impl<'a> Skeleton<'a> {
             let own = joint.parent.map_or(0.0, |p| positions[p].distance(positions[index]));
             reach[index] = own + children[index].iter().map(|&c| reach[c]).fold(0.0, f32::max);
         }
-        let mut labels: Vec<Label> = joints.iter().map(|joint| Label::read(&joint.name)).collect();
+        let mut labels: Vec<Label> = joints.iter().map(Label::of).collect();
         for (index, joint) in joints.iter().enumerate().filter(|(_, joint)| joint.name.is_empty()) {
             let ends_named = joint.parent.is_some_and(|parent| !joints[parent].name.is_empty());
             labels[index].tip = ends_named && children[index].is_empty();
         }
-        Self { rig, labels, children, positions, reach, spans: spans(rig), clips }
+        let furthest = |own: &Vec<usize>| best_by(own.iter().copied(), |&child| reach[child]);
+        let main_children = children.iter().map(furthest).collect();
+        Self { rig, labels, children, positions, reach, main_children, spans: spans(rig), clips }
     }
 
     pub(super) fn joints(&self) -> std::ops::Range<usize> {
@@ -79,9 +83,7 @@ impl<'a> Skeleton<'a> {
 
     /// `top`, then the child that reaches furthest, and so on to a leaf.
     pub(super) fn main_line(&self, top: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(top), |&joint| {
-            best_by(self.children[joint].iter().copied(), |&child| self.reach[child])
-        })
+        std::iter::successors(Some(top), |&joint| self.main_children[joint])
     }
 
     /// Whether a clip turns the joint, which none does to a mere tip.

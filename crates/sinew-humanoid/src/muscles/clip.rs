@@ -21,6 +21,7 @@ impl MuscleRig {
         let curves = PoseCurves::take(&mut result.curves);
         result.curves.retain(|name, _| !is_goal_or_translation(name));
         let instants = curves.timeline().instants(clip.duration);
+        self.avatar.check_room(clip, instants.len())?;
         let figures: Vec<_> =
             instants.iter().map(|at| self.figure(&curves.sample(at.time))).collect();
         result.joints.extend(self.avatar.bake(&instants, &figures, |_| true));

@@ -77,9 +77,9 @@ impl Retargeter {
         Self { whole_pose, ..self }
     }
 
-    /// Converts a clip of the source's rig. Its name, frame rate and curves carry over, as do morph
-    /// tracks whose names the target shares. Tracks on joints that carry no bone are dropped, and
-    /// the target's twist joints follow its limbs.
+    /// Converts a clip of the source's rig. Its name, frame rate, curves and sprites carry over, as
+    /// do morph tracks whose names the target shares. Tracks on joints that carry no bone are
+    /// dropped, and the target's twist joints follow its limbs.
     pub fn clip(&self, clip: &RawClip) -> Result<RawClip, Error> {
         clip.validate(self.source.rig())?;
         let parts = self.claimed_parts(clip);
@@ -95,13 +95,14 @@ impl Retargeter {
 
         let mut feet = corrects_feet.then(|| SourceFeet::new(&self.source, self.scale));
         let (mut instants, mut figures) = (Vec::new(), Vec::new());
-        Reader::new(&self.source, clip).play(longest_turn, |instant, figure, positions| {
+        let reader = Reader::new(&self.source, clip);
+        reader.play(&self.target, longest_turn, |instant, figure, positions| {
             if let Some(feet) = &mut feet {
                 feet.record(figure, positions);
             }
             instants.push(instant);
             figures.push(self.convert(figure, travels_on_root));
-        });
+        })?;
         if let Some(feet) = feet {
             feet.plant(&self.target, &instants, &mut figures);
         }
@@ -110,6 +111,7 @@ impl Retargeter {
         result.frame_rate = clip.frame_rate;
         result.morphs = self.morph_tracks(clip);
         result.curves = clip.curves.clone();
+        result.sprites = clip.sprites.clone();
         result.joints = self.target.bake(&instants, &figures, |link| {
             self.parts[1][link.joint].is_some_and(|part| parts.contains(&part))
         });

@@ -6,14 +6,14 @@ use crate::bone::PerBone;
 use crate::geometry::direction;
 use crate::linkage::Figure;
 use crate::timeline::{Instant, Timeline, between};
-use crate::{Avatar, Bone};
+use crate::{Avatar, Bone, Error};
 
 /// The most pieces that the time between two keys is cut into.
 const MOST_PIECES: f32 = 16.0;
 
 pub(super) struct Reader<'a> {
     avatar: &'a Avatar,
-    duration: f32,
+    clip: &'a RawClip,
     /// One for each of the avatar's links.
     channels: Vec<Channel<'a>>,
     placed: Vec<Transform>,
@@ -41,29 +41,36 @@ impl<'a> Reader<'a> {
                 scale: moving(tracks.and_then(|tracks| tracks.scale.as_ref())),
             }
         });
-        Self { avatar, duration: clip.duration, channels: channels.collect(), placed: Vec::new() }
+        Self { avatar, clip, channels: channels.collect(), placed: Vec::new() }
     }
 
     /// Hands over the figure and its bones' positions at each key, and between keys as often as keeps
-    /// the legs from turning by more than `longest_turn` radians at once.
+    /// the legs from turning by more than `longest_turn` radians at once. It fails if that makes more
+    /// frames than `target` has room for.
     pub(super) fn play(
         mut self,
+        target: &Avatar,
         longest_turn: Option<f32>,
         mut each: impl FnMut(Instant, &Figure, &PerBone<Vec3>),
-    ) {
+    ) -> Result<(), Error> {
+        let keys = self.timeline().instants(self.clip.duration);
+        let mut frames = keys.len();
         let mut previous: Option<(f32, Figure)> = None;
-        for instant in self.timeline().instants(self.duration) {
+        for instant in keys {
+            target.check_room(self.clip, frames)?;
             let (figure, positions) = self.read(instant);
             if let Some(((start, earlier), longest)) = previous.zip(longest_turn) {
                 let pieces = (leg_turn(&earlier, &figure) / longest).ceil().min(MOST_PIECES);
                 for time in between(start, instant.time, pieces) {
                     let (figure, positions) = self.read(time);
                     each(time, &figure, &positions);
+                    frames += 1;
                 }
             }
             each(instant, &figure, &positions);
             previous = Some((instant.time, figure));
         }
+        Ok(())
     }
 
     fn timeline(&self) -> Timeline {

@@ -37,7 +37,7 @@ pub(super) fn twist_joints(avatar: &Avatar) -> Vec<TwistJoint> {
         }
         let beside =
             (0..joints.len()).filter(|&joint| joint != next && joints[joint].parent == Some(bone));
-        found.extend(beside.filter(|&joint| is_twist_joint(&joints[joint].name)).map(|joint| {
+        found.extend(beside.filter(|&joint| is_twist_joint(&joints[joint])).map(|joint| {
             TwistJoint {
                 joint,
                 driver: if is_upper { bone } else { next },

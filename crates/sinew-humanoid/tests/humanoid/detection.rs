@@ -164,6 +164,15 @@ fn rigs_of_any_size_and_shape_are_refused_without_fuss() {
 }
 
 #[test]
+fn a_hand_with_thousands_of_children_keeps_its_fingers() {
+    let plain = Person::PLAIN.avatar();
+    let mut joints = numbered(plain.rig()).joints().to_vec();
+    let bead = Joint::new("", plain.joint(Bone::LeftHand), Transform::IDENTITY);
+    joints.resize(Rig::MAX_JOINTS, bead);
+    assert!(Avatar::detect(&Rig::new(joints).unwrap(), &[]).unwrap().bones().eq(plain.bones()));
+}
+
+#[test]
 fn body_parts_cover_their_helper_joints_and_leave_controls_out() {
     let avatar = Person { feet_on_root: true, ..Person::PLAIN }.avatar();
     let names = |part: &str| -> Vec<&str> {

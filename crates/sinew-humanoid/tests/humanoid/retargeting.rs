@@ -1,5 +1,8 @@
 use sinew_humanoid::{Avatar, BodyPart, Bone, Retargeter};
-use sinew_pose::{Curve, Interpolation, Joint, Quat, RawClip, Track, Transform, Vec3};
+use sinew_pose::{
+    Curve, Interpolation, Joint, PixelRect, Quat, RawClip, SpriteFrame, SpriteSheet, SpriteTrack,
+    Track, Transform, Vec3,
+};
 
 use crate::motion::{Playback, Posed, built_in, clip_named, degrees_between, flail};
 use crate::person::{Person, edited, numbered, turn};
@@ -124,17 +127,45 @@ fn steps_stay_steps_and_the_rest_of_the_clip_carries_over() {
     let mut clip = flail(&source);
     clip.frame_rate = Some(24.0);
     clip.curves.insert("grip".into(), Curve::linear([(0.0, 0.0), (1.0, 1.0)]).unwrap());
+    let frames = vec![SpriteFrame::new("wink", PixelRect::new(0, 0, 8, 8))];
+    let wink = SpriteSheet::new("eyes", [8, 8], None, frames).unwrap().sprite(0).unwrap();
+    clip.sprites.insert("Face".into(), SpriteTrack::new(vec![(0.0, wink)]).unwrap());
     for tracks in clip.joints.values_mut() {
         tracks.rotation.as_mut().unwrap().interpolation = Interpolation::Step;
     }
     let result = retarget(&clip, &source, &target);
     assert_eq!((&*result.name, result.duration, result.frame_rate), ("flail", 1.0, Some(24.0)));
-    assert_eq!(result.curves, clip.curves);
+    assert_eq!((&result.curves, &result.sprites), (&clip.curves, &clip.sprites));
     let thigh = (Bone::LeftUpperLeg, Bone::LeftLowerLeg);
     for time in [0.399, 0.4, 0.999, 1.0] {
         let (a, b) = (Posed::playing(&source, &clip, time), Posed::playing(&target, &result, time));
         assert!(degrees_between(a.span(thigh), b.span(thigh)) < 0.01, "at {time}");
     }
+}
+
+#[test]
+fn a_step_spelt_as_two_keys_microseconds_apart_stays_a_step() {
+    let (source, target) = (Person::PLAIN.avatar(), Person::ODD.avatar());
+    let mut clip = RawClip::new("kick", 1.0);
+    let keys = [(0.5, Quat::IDENTITY), (0.500_01, turn(Vec3::X, -60.0))];
+    clip.joint_mut(joint(&source, "thigh.L")).rotation = Some(Track::linear(keys));
+    let result = retarget(&clip, &source, &target);
+    for (time, expected) in [(0.499, 0.0), (0.501, 60.0)] {
+        let posed = Posed::playing(&target, &result, time);
+        let raised =
+            degrees_between(posed.span((Bone::LeftUpperLeg, Bone::LeftLowerLeg)), -Vec3::Y);
+        assert!((raised - expected).abs() < 0.01, "{raised} at {time}");
+    }
+}
+
+#[test]
+fn a_clip_that_would_need_too_many_frames_is_refused() {
+    let avatar = Person::PLAIN.avatar();
+    let mut clip = RawClip::new("vigil", RawClip::MAX_DURATION);
+    let keys = (0..=3600).map(|key| (4.0 * key as f32, turn(Vec3::Y, key as f32)));
+    clip.joint_mut(joint(&avatar, "head")).rotation = Some(Track::linear(keys));
+    let error = Retargeter::new(&avatar, &avatar).clip(&clip).unwrap_err();
+    assert!(error.to_string().starts_with("clip `vigil`: it needs over 610080 frames"), "{error}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub(crate) use frames::{Frames, PackedQuats, QUANTA};
 pub(crate) use timeline::Place;
 pub use tolerance::Tolerance;
 
+use crate::channels::LANES;
 use crate::{Error, RawClip, Rig};
 use source::Source;
 
@@ -35,7 +36,8 @@ struct ClipData {
 }
 
 impl Clip {
-    /// The most frames times joints and morphs in one clip: an hour of 140 joints at 60 Hz.
+    /// The most frames times joints and morphs in one clip: an hour of 140 joints at 60 Hz. A rig
+    /// with fewer than eight counts as having eight.
     pub const MAX_VALUES: usize = 1 << 25;
 
     /// Compresses `raw` with the default [`Tolerance`] for `rig`.
@@ -65,7 +67,8 @@ impl Clip {
     fn compress(source: &Source) -> Result<Self, Error> {
         let instants = refine::choose_frames(source)?;
         let (frames, max_error) = encode::encode(source, &instants).ok_or_else(|| {
-            let problem = "its poses overflow 32-bit numbers; check its positions and scales";
+            let problem =
+                "its poses overflow 32-bit numbers; check its positions, scales and morph weights";
             Error::invalid(format!("clip `{}`", source.raw.name), problem)
         })?;
         Ok(Self(Arc::new(ClipData {
@@ -75,6 +78,11 @@ impl Clip {
             is_additive: source.is_additive,
             max_error,
         })))
+    }
+
+    /// A frame takes at least a whole register for each property, however small the rig.
+    fn most_frames(rig: &Rig) -> usize {
+        Self::MAX_VALUES / (rig.joints().len() + rig.morphs().len()).max(LANES)
     }
 
     /// The source's name.

@@ -1,12 +1,12 @@
 //! A compressed clip taken apart, joint by joint, for whoever stores it.
 //!
-//! Parts say nothing of SIMD lanes. Put together again on the same rig, in the same
-//! arrangement, they give the same poses bit for bit.
+//! Put together again on the same rig, in the same arrangement, parts give the same poses bit for
+//! bit. Those that then share a SIMD register must share a form.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
-use super::frames::{Frames, PackedQuats, QUANTA, RowRange, Tracks};
+use super::frames::{Frames, PackedQuats, RowRange, Tracks};
 use super::timeline::Timeline;
 use super::{Clip, ClipData};
 use crate::channels::{GROUP_ROWS, LANES, QuatRows, Row};
@@ -100,10 +100,10 @@ impl Clip {
     /// Puts a clip together, checking all that sampling relies on.
     #[doc(hidden)]
     pub fn from_parts(parts: ClipParts, rig: &Rig) -> Result<Self, Error> {
-        if let Some(problem) = parts.problem(rig) {
-            return Err(Error::invalid(format!("clip `{}`", parts.name), problem));
-        }
-        let frames = join(&parts, rig);
+        let mixed = "tracks that share a register must be stored in one form";
+        let frames = parts.problem(rig).map_or_else(|| join(&parts, rig).ok_or(mixed), Err);
+        let frames =
+            frames.map_err(|problem| Error::invalid(format!("clip `{}`", parts.name), problem))?;
         let ClipParts { name, is_additive, max_error, .. } = parts;
         Ok(Self(Arc::new(ClipData { frames, rig: rig.clone(), name, is_additive, max_error })))
     }
@@ -153,25 +153,27 @@ fn split(frames: &Frames) -> (Vec<[Rotations; LANES]>, Vec<[Offsets; LANES]>) {
     (groups, rows)
 }
 
-/// Lanes that share a register share a form. If theirs differ, they are all stored exactly.
-fn join(parts: &ClipParts, rig: &Rig) -> Frames {
+/// `None` if the lanes of a register differ in form. Widening them all instead would let one
+/// moving lane of a damaged file take sixteen times its size.
+fn join(parts: &ClipParts, rig: &Rig) -> Option<Frames> {
     let (layout, frames) = (rig.layout(), 0..parts.times.len());
     let joints: Vec<&JointParts> =
         layout.joint_of_lane.iter().map(|&joint| &parts.joints[usize::from(joint)]).collect();
 
     let (mut packed_rotations, mut exact_rotations, mut still_rotations) = (vec![], vec![], vec![]);
     for (group, joints) in (0_u32..).zip(joints.chunks(LANES)) {
-        let exact = |frame| -> QuatRows {
-            let lanes = padded(joints, IDENTITY, |j| j.rotation.at(frame));
+        let rows = |lanes: [[f32; 4]; LANES]| -> QuatRows {
             from_fn(|component| Row(lanes.map(|quat| quat[component])))
         };
-        if joints.iter().all(|joint| matches!(joint.rotation, Rotations::Still(_))) {
-            still_rotations.push((group, vec![exact(0)]));
+        if let Some(lanes) = all_of(joints, |joint| joint.rotation.still()) {
+            still_rotations.push((group, vec![rows(padded(&lanes, IDENTITY, |value| value))]));
         } else if let Some(lanes) = all_of(joints, |joint| joint.rotation.packed()) {
             let packed = |frame| padded(&lanes, [0, 0, 0, i16::MAX], |values| values[frame]);
             let values = frames.clone().map(packed).map(PackedQuats::new);
             packed_rotations.push((group, values.collect()));
         } else {
+            let lanes = all_of(joints, |joint| joint.rotation.exact())?;
+            let exact = |frame| rows(padded(&lanes, IDENTITY, |values| values[frame]));
             exact_rotations.push((group, frames.clone().map(exact).collect()));
         }
     }
@@ -183,11 +185,10 @@ fn join(parts: &ClipParts, rig: &Rig) -> Frames {
     let (mut packed_rows, mut exact_rows, mut still_rows) = (vec![], vec![], vec![]);
     for (row, lanes) in (0_u32..).zip(joint_rows.chain(morph_rows)) {
         let lanes: Vec<&Offsets> = lanes;
-        let exact = |frame| Row(padded(&lanes, 0.0, |offsets| offsets.at(frame)));
         if lanes.iter().all(|lane| matches!(lane, Offsets::Zero)) {
             continue;
-        } else if lanes.iter().all(|lane| matches!(lane, Offsets::Zero | Offsets::Still(_))) {
-            still_rows.push((row, vec![exact(0)]));
+        } else if let Some(lanes) = all_of(&lanes, Offsets::still) {
+            still_rows.push((row, vec![Row(padded(&lanes, 0.0, |value| value))]));
         } else if let Some(lanes) = all_of(&lanes, Offsets::packed) {
             let center = Row(padded(&lanes, 0.0, |(center, ..)| center));
             let step = Row(padded(&lanes, 0.0, |(_, step, _)| step));
@@ -195,11 +196,13 @@ fn join(parts: &ClipParts, rig: &Rig) -> Frames {
             packed_rows
                 .push((RowRange { center, step, row }, frames.clone().map(packed).collect()));
         } else {
+            let lanes = all_of(&lanes, Offsets::exact)?;
+            let exact = |frame| Row(padded(&lanes, 0.0, |values| values[frame]));
             exact_rows.push((row, frames.clone().map(exact).collect()));
         }
     }
 
-    Frames {
+    Some(Frames {
         timeline: Timeline::new(parts.times.clone()),
         claims: layout.weights(
             parts.joints.iter().map(|joint| joint.claims.map(f32::from)),
@@ -211,7 +214,7 @@ fn join(parts: &ClipParts, rig: &Rig) -> Frames {
         packed_rows: Tracks::new(packed_rows),
         exact_rows: Tracks::new(exact_rows),
         still_rows: Tracks::new(still_rows),
-    }
+    })
 }
 
 /// The `value` of each lane, then `spare` for the rest of the register.
@@ -230,7 +233,7 @@ impl ClipParts {
         let mut offsets = offsets.chain(morphs.iter().map(|(_, offsets)| offsets));
         if joints.len() != rig.joints().len() || morphs.len() != rig.morphs().len() {
             Some("it needs a part for each joint and morph of the rig")
-        } else if times.len().saturating_mul(joints.len() + morphs.len()) > Clip::MAX_VALUES {
+        } else if times.len() > Clip::most_frames(rig) {
             Some("its frames times its joints and morphs pass `Clip::MAX_VALUES`")
         } else if !matches!(times[..], [0.0, .., ..=RawClip::MAX_DURATION]) || !times.is_sorted() {
             Some("it needs two or more frame times, in order, from 0 to at most four hours")
@@ -246,12 +249,12 @@ impl ClipParts {
 }
 
 impl Rotations {
-    fn at(&self, frame: usize) -> [f32; 4] {
-        match self {
-            Self::Still(value) => *value,
-            Self::Packed(values) => values[frame].map(|quanta| f32::from(quanta) / QUANTA),
-            Self::Exact(values) => values[frame],
-        }
+    fn still(&self) -> Option<[f32; 4]> {
+        if let Self::Still(value) = self { Some(*value) } else { None }
+    }
+
+    fn exact(&self) -> Option<&[[f32; 4]]> {
+        if let Self::Exact(values) = self { Some(values) } else { None }
     }
 
     fn packed(&self) -> Option<&[[i16; 4]]> {
@@ -268,13 +271,12 @@ impl Rotations {
 }
 
 impl Offsets {
-    fn at(&self, frame: usize) -> f32 {
-        match self {
-            Self::Zero => 0.0,
-            Self::Still(value) => *value,
-            Self::Packed(center, step, values) => f32::from(values[frame]) * step + center,
-            Self::Exact(values) => values[frame],
-        }
+    fn still(&self) -> Option<f32> {
+        if let Self::Still(value) = self { Some(*value) } else { None }
+    }
+
+    fn exact(&self) -> Option<&[f32]> {
+        if let Self::Exact(values) = self { Some(values) } else { None }
     }
 
     fn packed(&self) -> Option<(f32, f32, &[i16])> {

@@ -10,19 +10,25 @@ const INTERPOLATION_SHARE: f32 = 0.6;
 /// Tracks on one frame grid round its times differently by less than this many seconds.
 const SAME_TIME: f32 = 1e-5;
 
+/// Keys that close are apart all the same if the pose changes by this many tolerances between them,
+/// as it does where an exporter spells a step with two keys.
+const LEAP: f32 = 10.0;
+
 /// How often the stretch between two keys may be halved.
 const MAX_DEPTH: u32 = 14;
 
 /// The source's key times, a second frame at each jump, and more frames wherever a straight line
 /// between two would stray too far. At least two.
 pub(super) fn choose_frames(source: &Source) -> Result<Vec<Instant>, Error> {
+    let start = Instant::at(0.0);
+    let mut refiner = Refiner { source, frames: vec![start], limit: Clip::most_frames(source.rig) };
     let keys = key_instants(source);
-    let width = source.rig.joints().len() + source.rig.morphs().len();
-    let mut refiner =
-        Refiner { source, frames: vec![keys[0]], limit: Clip::MAX_VALUES / width.max(1) };
-    refiner.make_room(keys.len())?;
-    let mut from = (keys[0], source.pose(keys[0]));
-    for &key in &keys[1..] {
+    refiner.check_room(keys.len())?;
+    let mut from = (start, source.pose(start));
+    for (index, &key) in keys.iter().enumerate() {
+        if index + 1 < keys.len() && is_same_key(source, &from, key) {
+            continue;
+        }
         let to = (key, source.pose(key));
         refiner.refine(&from, &to, 0)?;
         from = to;
@@ -30,6 +36,7 @@ pub(super) fn choose_frames(source: &Source) -> Result<Vec<Instant>, Error> {
     Ok(refiner.frames)
 }
 
+/// Every track's keys and jumps after 0, in order, ending with the clip's end.
 fn key_instants(source: &Source) -> Vec<Instant> {
     let mut keys = Vec::new();
     for tracks in source.raw.joints.values() {
@@ -42,16 +49,12 @@ fn key_instants(source: &Source) -> Vec<Instant> {
     keys.push(Instant::at(duration));
     keys.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.after_jump.cmp(&b.after_jump)));
     keys.dedup();
+    keys
+}
 
-    let mut instants = vec![Instant::at(0.0)];
-    for (index, &key) in keys.iter().enumerate() {
-        let last = instants[instants.len() - 1];
-        let is_needed = !key.after_jump || !last.after_jump || index + 1 == keys.len();
-        if is_needed || key.time - last.time >= SAME_TIME {
-            instants.push(key);
-        }
-    }
-    instants
+fn is_same_key(source: &Source, (earlier, pose): &Frame, key: Instant) -> bool {
+    let leaps = || source.error(pose, key) > LEAP * source.max_error;
+    earlier.after_jump && key.after_jump && key.time - earlier.time < SAME_TIME && !leaps()
 }
 
 fn add_keys<T: KeyValue>(track: &Track<T>, keys: &mut Vec<Instant>) {
@@ -88,7 +91,7 @@ impl Refiner<'_> {
             return self.refine(&middle, to, depth + 1);
         }
         self.frames.push(to.0);
-        self.make_room(self.frames.len())
+        self.check_room(self.frames.len())
     }
 
     fn strays(&self, from: &Frame, to: &Frame) -> bool {
@@ -100,7 +103,7 @@ impl Refiner<'_> {
         })
     }
 
-    fn make_room(&self, frames: usize) -> Result<(), Error> {
+    fn check_room(&self, frames: usize) -> Result<(), Error> {
         if frames <= self.limit {
             return Ok(());
         }

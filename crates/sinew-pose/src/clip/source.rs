@@ -1,7 +1,7 @@
 //! The clip being compressed: its exact poses, and how far another pose is from them.
 
 use super::Tolerance;
-use crate::channels::{Channels, Weights};
+use crate::channels::{Channels, LANES, Weights};
 use crate::{Affine, Error, KeyValue, Quat, RawClip, Rig, Track, Transform, Vec3};
 
 /// The error in a morph weight that counts as the whole tolerance.
@@ -137,7 +137,7 @@ impl<'a> Source<'a> {
         let morphs = pose.morphs.iter().zip(&self.origin.morphs).map(|(own, origin)| own - origin);
         let layout = self.rig.layout();
         let mut stored = layout.arrange(joints, morphs);
-        for spare in pose.joints.len()..stored.rotations.len() * crate::channels::LANES {
+        for spare in pose.joints.len()..stored.rotations.len() * LANES {
             stored.set_transform(spare, Transform { scale: Vec3::ZERO, ..Transform::IDENTITY });
         }
         stored
@@ -193,7 +193,8 @@ impl<'a> Source<'a> {
     pub(super) fn error(&self, pose: &PlainPose, instant: Instant) -> f32 {
         let exact = self.pose(instant);
         let matrices = |pose: &PlainPose| self.rig.model_matrices(pose.joints.iter().copied());
-        let mut worst: f32 = 0.0;
+        // Overflow shows in the sum of all differences, where taking the largest would hide it.
+        let (mut worst, mut sum) = (0_f32, Vec3::ZERO);
         for ((a, b), reach) in matrices(pose).iter().zip(matrices(&exact)).zip(&self.local_reach) {
             let shift = a.translation() - b.translation();
             let (mut distance, mut magnitude) = (0_f32, b.translation().length());
@@ -201,14 +202,16 @@ impl<'a> Source<'a> {
                 let swing = (axis_a - axis_b) * reach;
                 distance = distance
                     .max(shift.dot(shift) + swing.dot(swing) + 2.0 * shift.dot(swing).abs());
-                magnitude = magnitude.max(axis_b.dot(axis_b).sqrt() * reach);
+                magnitude = magnitude.max(axis_b.length() * reach);
+                sum += swing;
             }
-            if !shift.is_finite() {
-                return f32::NAN;
-            }
+            sum += shift;
             worst = worst.max(distance.sqrt() / (magnitude * RESOLUTION / self.max_error).max(1.0));
         }
         let morphs = pose.morphs.iter().zip(&exact.morphs);
+        if !sum.is_finite() || morphs.clone().any(|(a, b)| !(a - b).is_finite()) {
+            return f32::NAN;
+        }
         let morph_error =
             |(a, b): (&f32, &f32)| (a - b).abs() / MORPH_ERROR.max(b.abs() * RESOLUTION);
         morphs.map(|pair| morph_error(pair) * self.max_error).fold(worst, f32::max)

@@ -10,7 +10,7 @@ pub(crate) struct Place {
 /// A clip's frame times, which may be uneven. Two equal times make a jump.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
-    /// At least two, from 0 to the duration.
+    /// At least two, from 0 to the duration, and few enough for `f32` to count their slices.
     times: Vec<f32>,
     /// For each equal slice of the duration, the last frame that starts in an earlier slice.
     slices: Vec<u32>,

@@ -29,6 +29,9 @@ impl Tolerance {
 
     /// The default for a model. Where a joint carries vertices further out, such as a sword's,
     /// its points lie as far out as they do.
+    ///
+    /// # Panics
+    /// If the model would not pass [`Model::validate`].
     pub fn for_model(model: &Model) -> Self {
         let rest = model.rig.rest_matrices();
         let (mut palette, mut carried) = (Vec::new(), vec![Bounds::EMPTY; rest.len()]);

@@ -148,6 +148,23 @@ fn two_keys_at_one_time_jump_even_at_the_ends() {
 }
 
 #[test]
+fn a_step_spelt_as_two_keys_microseconds_apart_stays_a_step() {
+    let x = x_at(along_x([(0.0, 0.0), (0.5, 0.0), (0.500_002, 1.0), (1.0, 1.0)]), 1.0);
+    for (time, expected) in [(0.5, 0.0), (0.500_002, 1.0), (0.500_01, 1.0)] {
+        assert_near(x(time), expected, 1e-4);
+    }
+}
+
+#[test]
+fn keys_that_differ_only_by_rounding_share_a_frame() {
+    let mut raw = RawClip::new("pair", 1.0);
+    for (joint, middle) in [0.5, 0.500_000_1].into_iter().enumerate() {
+        raw.joint_mut(joint).translation = Some(along_x([(0.0, 0.0), (middle, 0.1), (1.0, 0.0)]));
+    }
+    assert_eq!(Clip::new(&raw, &loose_joints(2)).unwrap().to_parts().times, [0.0, 0.5, 1.0]);
+}
+
+#[test]
 fn a_burst_of_keys_in_a_long_clip_is_kept() {
     let x =
         x_at(along_x([(0.0, 0.0), (5.0, 0.0), (5.001, 1.0), (5.002, 0.0), (600.0, 0.0)]), 600.0);
@@ -226,7 +243,18 @@ fn unusable_tolerances_and_other_rigs_are_refused() {
 
 #[test]
 fn motion_too_large_for_f32_is_refused() {
-    let mut raw = RawClip::new("far", 1.0);
-    raw.joint_mut(0).translation = Some(along_x([(0.0, -3e38), (1.0, 3e38)]));
-    assert!(Clip::new(&raw, &loose_joints(1)).unwrap_err().to_string().starts_with("clip `far`"));
+    const KEYS: [(f32, f32); 2] = [(0.0, -3e38), (1.0, 3e38)];
+    let morph = Morph { name: "m".into(), joint: 0, rest: 0.0 };
+    let rig = Rig::with_morphs(loose_joints(1).joints().to_vec(), vec![morph]).unwrap();
+    let faults: [fn(&mut RawClip); 3] = [
+        |raw| raw.joint_mut(0).translation = Some(along_x(KEYS)),
+        |raw| raw.joint_mut(0).scale = Some(along_x(KEYS)),
+        |raw| raw.morphs = [(0, Track::linear(KEYS))].into(),
+    ];
+    for fault in faults {
+        let mut raw = RawClip::new("far", 1.0);
+        fault(&mut raw);
+        let error = Clip::new(&raw, &rig).unwrap_err();
+        assert!(error.to_string().starts_with("clip `far`: its poses overflow"), "{error}");
+    }
 }

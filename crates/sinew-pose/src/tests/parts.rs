@@ -33,15 +33,25 @@ fn a_clip_put_together_again_is_the_same_in_every_form() {
 }
 
 #[test]
-fn parts_of_mixed_forms_are_kept_exactly() {
+fn lanes_of_one_register_in_different_forms_are_refused() {
     let (rig, raw) = chain();
-    let mut parts = Clip::new(&raw, &rig).unwrap().to_parts();
-    let frames = parts.times.len();
-    parts.joints[0].rotation = Rotations::Packed(vec![[i16::MAX, 0, 0, 0]; frames]);
-    parts.joints[0].offsets[2] = Offsets::Packed(1.0, 0.5, vec![4; frames]);
-    let joint = &Clip::from_parts(parts, &rig).unwrap().to_parts().joints[0];
-    assert_eq!(joint.rotation, Rotations::Exact(vec![[1.0, 0.0, 0.0, 0.0]; frames]));
-    assert_eq!(joint.offsets[2], Offsets::Exact(vec![3.0; frames]));
+    let faults: [fn(&mut ClipParts); 2] = [
+        |parts| parts.joints[0].rotation = Rotations::Packed(vec![[1; 4]; parts.times.len()]),
+        |parts| parts.joints[0].offsets[2] = Offsets::Exact(vec![3.0; parts.times.len()]),
+    ];
+    for fault in faults {
+        let mut parts = Clip::new(&raw, &rig).unwrap().to_parts();
+        fault(&mut parts);
+        assert!(Clip::from_parts(parts, &rig).unwrap_err().to_string().contains("one form"));
+    }
+}
+
+#[test]
+fn a_small_rig_may_have_no_more_frames_than_one_of_eight_joints() {
+    let rig = Rig::new([Joint::new("", None, Transform::IDENTITY)]).unwrap();
+    let mut parts = Clip::new(&RawClip::new("long", 0.0), &rig).unwrap().to_parts();
+    parts.times = vec![0.0; Clip::MAX_VALUES / 8 + 1];
+    assert!(Clip::from_parts(parts, &rig).unwrap_err().to_string().contains("MAX_VALUES"));
 }
 
 #[test]
