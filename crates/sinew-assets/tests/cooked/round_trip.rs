@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use sinew_animator::Step;
 use sinew_assets::cooked::{self, Contents};
 use sinew_assets::{ErrorKind, Format, Imported};
-use sinew_pose::{Model, Rig};
+use sinew_pose::{Model, Pose, Quat, Rig, Vec3};
 
 use crate::layout;
 use crate::sample::*;
@@ -111,9 +112,31 @@ fn a_version_1_file_still_loads_and_plays() {
     assert!(found.numbers.iter().zip(wanted.numbers).all(|(a, b)| (a - b).abs() < 1e-3));
 }
 
+/// Fifteen bones that glide 20 m in a second, stored as floats. A second layer turns the head by 30°
+/// and both arms by 90°, through a mask of `leftArm` and of another rig's name for the head. It must
+/// never be replaced.
+const HUMANOID_1: &[u8] = include_bytes!("../fixtures/version-1-humanoid.sinew");
+
+#[test]
+fn a_version_1_humanoid_still_loads_and_keeps_its_mask() {
+    let controller = read(HUMANOID_1).unwrap().controller;
+    let (mut animator, mut pose) = (controller.spawn(), Pose::new(controller.rig()));
+    animator.advance(0.5, &mut Step::new()).unwrap();
+    animator.evaluate(&mut pose);
+    let joint = |name| controller.rig().joint(name).unwrap();
+    let turn = pose.local(joint("Head")).rotation.angle_to(Quat::IDENTITY);
+    assert!((turn.to_degrees() - 30.0).abs() < 0.01, "{turn}");
+    for (name, x, y) in [("LeftHand", 0.2, 2.05), ("RightHand", -0.75, 1.5)] {
+        let found = pose.model_matrices()[joint(name)].translation();
+        assert!(found.distance(Vec3::new(x, y, 10.0)) < 1e-4, "{name} is at {found:?}");
+    }
+}
+
 #[test]
 fn version_1_is_still_written_as_it_was() {
-    let old = read(VERSION_1).unwrap();
-    let again = cooked::write(&old.controller, &old.model, Contents::Everything).unwrap();
-    assert_eq!(layout::streams(&again.bytes), layout::streams(VERSION_1));
+    for file in [VERSION_1, HUMANOID_1] {
+        let old = read(file).unwrap();
+        let again = cooked::write(&old.controller, &old.model, Contents::Everything).unwrap();
+        assert_eq!(layout::streams(&again.bytes), layout::streams(file));
+    }
 }

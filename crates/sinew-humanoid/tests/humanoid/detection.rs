@@ -16,6 +16,26 @@ fn bone_names_print_and_parse() {
     assert_eq!(typo.nearest.as_deref(), Some("leftUpperArm"));
 }
 
+/// Cooked files go by these places.
+#[test]
+fn bones_and_body_parts_keep_their_order() {
+    let sided = |names: &str| -> Vec<String> {
+        let on = |side| names.split(' ').map(move |name| format!("{side}{name}"));
+        on("left").chain(on("right")).collect()
+    };
+    let fingers = ["Index", "Middle", "Ring", "Little"]
+        .map(|finger| format!("{finger}Proximal {finger}Intermediate {finger}Distal"));
+    let bones = [
+        vec!["hips spine chest upperChest neck head leftEye rightEye jaw".to_owned()],
+        sided("UpperLeg LowerLeg Foot Toes"),
+        sided("Shoulder UpperArm LowerArm Hand"),
+        sided(&format!("ThumbMetacarpal ThumbProximal ThumbDistal {}", fingers.join(" "))),
+    ];
+    assert_eq!(Bone::ALL.map(Bone::name).join(" "), bones.concat().join(" "));
+    let parts = "root body head leftLeg rightLeg leftArm rightArm leftFingers rightFingers";
+    assert_eq!(BodyPart::ALL.map(BodyPart::name).join(" "), parts);
+}
+
 #[test]
 fn maps_by_name_past_twist_control_and_tip_joints() {
     let avatar = Person::PLAIN.avatar();
