@@ -1,7 +1,7 @@
 //! Navigation meshes, and agents that walk them.
 //!
 //! Bake a [`NavMesh`] from a level, give each character an [`Agent`] with a destination, and let a
-//! [`Navigator`] steer them all once a frame.
+//! [`Navigator`] steer them all once a frame. Units are metres, seconds and radians.
 //!
 //! ```
 //! use sinew_nav::{Agent, BakeSettings, NavMesh, Navigator, Status, cuboid};
