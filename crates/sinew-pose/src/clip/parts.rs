@@ -100,10 +100,12 @@ impl Clip {
     /// Puts a clip together, checking all that sampling relies on.
     #[doc(hidden)]
     pub fn from_parts(parts: ClipParts, rig: &Rig) -> Result<Self, Error> {
-        let mixed = "tracks that share a register must be stored in one form";
-        let frames = parts.problem(rig).map_or_else(|| join(&parts, rig).ok_or(mixed), Err);
-        let frames =
-            frames.map_err(|problem| Error::invalid(format!("clip `{}`", parts.name), problem))?;
+        let refusal = |problem: &str| Error::invalid(format!("clip `{}`", parts.name), problem);
+        if let Some(problem) = parts.problem(rig) {
+            return Err(refusal(problem));
+        }
+        let frames = join(&parts, rig)
+            .ok_or_else(|| refusal("tracks that share a register must be stored in one form"))?;
         let ClipParts { name, is_additive, max_error, .. } = parts;
         Ok(Self(Arc::new(ClipData { frames, rig: rig.clone(), name, is_additive, max_error })))
     }
