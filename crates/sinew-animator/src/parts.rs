@@ -85,7 +85,7 @@ pub struct EventParts {
     /// What the game knows it by.
     pub name: String,
     /// The string that it carries.
-    pub string: Option<String>,
+    pub value: Option<String>,
     /// The number that it carries.
     pub float: Option<f32>,
     /// The whole number that it carries.
@@ -243,13 +243,13 @@ impl AnimationParts {
 
 impl EventParts {
     fn of(phase: Cycles, data: &EventData) -> Self {
-        let EventData { name, hash: _, string, float, int, asset } = data.clone();
-        Self { phase: phase.to_f64(), name, string, float, int, asset }
+        let EventData { name, hash: _, value, float, int, asset } = data.clone();
+        Self { phase: phase.to_f64(), name, value, float, int, asset }
     }
 
     fn join(self) -> (Cycles, Mark) {
-        let Self { phase, name, string, float, int, asset } = self;
-        let data = EventData { hash: name_hash(&name), name, string, float, int, asset };
+        let Self { phase, name, value, float, int, asset } = self;
+        let data = EventData { hash: name_hash(&name), name, value, float, int, asset };
         (Cycles::new(phase), Mark::Moment(Arc::new(data)))
     }
 }

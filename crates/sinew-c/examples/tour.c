@@ -49,7 +49,7 @@ static void print_events(const SinewStep *step, size_t count, int tick) {
         SinewEvent event = {.size = sizeof event};
         check(sinew_step_event(step, i, &event));
         printf("%d: %.*s(%.*s)\n", tick, (int)event.name.length, event.name.data,
-               (int)event.string_value.length, event.string_value.data);
+               (int)event.value.length, event.value.data);
     }
 }
 

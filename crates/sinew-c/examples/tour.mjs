@@ -15,7 +15,7 @@ const sinew = /** @type {Record<string, (...values: (number | bigint)[]) => numb
 // From sinew.h, where pointers and `size_t` take 4 bytes: each struct's size, and fields' offsets.
 const CHARACTER_INFO = { size: 20, jointCount: 4, morphCount: 8 };
 const STEP_INFO = { size: 28, eventCount: 4, rootMotion: 8 };
-const EVENT = { size: 72, name: 4, stringValue: 12 };
+const EVENT = { size: 72, name: 4, value: 12 };
 const CROWD_INFO = { size: 20, modelMatrices: 12, matrixCount: 16 };
 const GOAL = { size: 56 };
 const LOOK_AT = { size: 36 };
@@ -147,7 +147,7 @@ for (let tick = 1; tick <= 300; tick++) {
   call('root_motion_apply', happened + STEP_INFO.rootMotion, body);
   for (let index = 0; index < word(happened + STEP_INFO.eventCount); index++) {
     call('step_event', step, index, event);
-    console.log(`${tick}: ${text(event + EVENT.name)}(${text(event + EVENT.stringValue)})`);
+    console.log(`${tick}: ${text(event + EVENT.name)}(${text(event + EVENT.value)})`);
   }
 
   call('animator_evaluate', animator, pose);

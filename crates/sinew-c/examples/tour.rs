@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         animator.advance(DT, &mut step)?;
         step.root_motion().apply_to(&mut body);
         for event in step.events() {
-            println!("{tick}: {}({})", event.name(), event.string().unwrap_or_default());
+            println!("{tick}: {}({})", event.name(), event.value().unwrap_or_default());
         }
         animator.evaluate(&mut pose);
         crowd.update(DT)?;

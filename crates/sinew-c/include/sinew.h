@@ -247,7 +247,7 @@ typedef struct SinewEvent {
   // The event's or the window's name.
   struct SinewText name;
   // The string that it carries.
-  struct SinewText string_value;
+  struct SinewText value;
   // The asset that it refers to.
   struct SinewText asset;
   // The clip that it is in.

@@ -67,7 +67,7 @@ pub struct SinewEvent {
     /// The event's or the window's name.
     pub name: SinewText,
     /// The string that it carries.
-    pub string_value: SinewText,
+    pub value: SinewText,
     /// The asset that it refers to.
     pub asset: SinewText,
     /// The clip that it is in.
@@ -95,7 +95,7 @@ impl SinewEvent {
         Self {
             size: size_of::<Self>(),
             name: event.name().into(),
-            string_value: event.string().unwrap_or_default().into(),
+            value: event.value().unwrap_or_default().into(),
             asset: event.asset().unwrap_or_default().into(),
             clip: event.clip().into(),
             state: event.state().into(),

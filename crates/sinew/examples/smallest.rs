@@ -13,12 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for _ in 0..180 {
         animator.advance(1.0 / 60.0, &mut step)?;
         for event in step.events() {
-            println!(
-                "{:.2} s: {} {}",
-                animator.clock(),
-                event.name(),
-                event.string().unwrap_or("")
-            );
+            println!("{:.2} s: {} {}", animator.clock(), event.name(), event.value().unwrap_or(""));
         }
         step.root_motion().apply_to(&mut body);
         animator.evaluate(&mut pose);

@@ -34,7 +34,7 @@ pub struct Event {
 pub(crate) struct EventData {
     pub name: String,
     pub hash: i32,
-    pub string: Option<String>,
+    pub value: Option<String>,
     pub float: Option<f32>,
     pub int: Option<i32>,
     pub asset: Option<String>,
@@ -70,9 +70,10 @@ impl Event {
         self.kind
     }
 
-    /// The string that it carries: its `value`, where that is one.
-    pub fn string(&self) -> Option<&str> {
-        self.data.string.as_deref()
+    /// The text that it carries. A number that is given as its `value` is in
+    /// [`float`](Self::float) instead, and in [`int`](Self::int) too if it is an integer.
+    pub fn value(&self) -> Option<&str> {
+        self.data.value.as_deref()
     }
 
     /// The number that it carries.

@@ -87,7 +87,7 @@ fn event_data(event: &EventDesc, at: &Location, diagnostics: &mut Diagnostics) -
     };
     match &event.value {
         None => {}
-        Some(Value::Text(text)) => data.string = Some(text.clone()),
+        Some(Value::Text(text)) => data.value = Some(text.clone()),
         Some(Value::Float(number)) if data.float.is_none() => data.float = Some(*number as f32),
         &Some(Value::Int(number)) if data.int.is_none() && i32::try_from(number).is_ok() => {
             // `1` may well stand for `1.0`.

@@ -125,7 +125,7 @@ fn both_sides_of_a_fade_and_every_layer_fire_with_their_details() {
     assert_eq!(sources, [(0, "A", 0.75), (0, "B", 0.25), (1, "C", 1.0)]);
     let hit = &events[0];
     assert_eq!(
-        (hit.clip(), hit.string(), hit.float(), hit.int(), hit.asset()),
+        (hit.clip(), hit.value(), hit.float(), hit.int(), hit.asset()),
         ("c", Some("left"), Some(0.5), Some(3), Some("thud.ogg"))
     );
 }

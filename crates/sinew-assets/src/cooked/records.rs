@@ -132,7 +132,7 @@ records! {
     EventParts {
         phase: f64,
         name: String,
-        string: Option<String>,
+        value: Option<String>,
         float: Option<f32>,
         int: Option<i32>,
         asset: Option<String>,

@@ -126,7 +126,7 @@ impl<'a> EventTrace<'a> {
             EventKind::Interrupted => Some("interrupted"),
             _ => None,
         };
-        let value = event.string().map(Carried::Text).or(number);
+        let value = event.value().map(Carried::Text).or(number);
         Self { name: event.name(), value, float, int, asset: event.asset(), window }
     }
 }

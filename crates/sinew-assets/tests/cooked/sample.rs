@@ -158,7 +158,7 @@ pub(crate) fn run(controller: &Controller, ticks: usize) -> Run {
         animator.advance(3.0 / ticks as f32, &mut step).ok();
         animator.evaluate(&mut pose);
         run.reports.extend(step.events().iter().map(|e| {
-            format!("{tick} {:?}", (e.name(), e.kind(), e.string(), e.float(), e.int(), e.asset()))
+            format!("{tick} {:?}", (e.name(), e.kind(), e.value(), e.float(), e.int(), e.asset()))
         }));
         run.reports.extend(step.sprites().map(|(at, sprite)| format!("{at} {}", sprite.name())));
         run.numbers.extend(step.root_motion().translation.to_array());

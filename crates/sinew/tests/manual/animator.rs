@@ -78,7 +78,7 @@ fn events_make_sounds_and_windows_open_a_hit_box() -> Outcome {
         animator.advance(DT, &mut step)?;
         for event in step.events() {
             match (event.name(), event.kind()) {
-                ("step", _) => play_sound(event.string()),
+                ("step", _) => play_sound(event.value()),
                 ("hit", EventKind::Begin) => hitbox.enable(),
                 ("hit", _) => hitbox.disable(),
                 _ => {}

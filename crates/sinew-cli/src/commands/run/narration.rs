@@ -54,7 +54,7 @@ pub(super) fn event(event: &Event) -> String {
         EventKind::Begin => Some("begins"),
         EventKind::End => Some("ends"),
         EventKind::Interrupted => Some("is interrupted"),
-        _ => event.string(),
+        _ => event.value(),
     };
     detail.map_or(event.name().to_owned(), |detail| format!("{} {detail}", event.name()))
 }

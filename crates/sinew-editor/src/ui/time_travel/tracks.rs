@@ -235,7 +235,7 @@ fn spelled(value: f32, kind: ParameterKind) -> String {
 }
 
 fn caption(event: &Event) -> String {
-    let value = event.string().map(str::to_owned);
+    let value = event.value().map(str::to_owned);
     let value = value
         .or(event.float().map(|own| own.to_string()))
         .or(event.int().map(|own| own.to_string()));
