@@ -9,8 +9,8 @@ pub(super) enum Action {
     Switch(Switch),
     Weigh(LayerId, f32),
     Match(LayerId, TargetMatch),
-    /// With whether the match is completed.
-    InterruptMatch(bool),
+    InterruptMatch,
+    CompleteMatch,
 }
 
 /// A parameter, and a value of its type.
@@ -34,12 +34,12 @@ impl Action {
             Self::Match(layer, target) => {
                 animator.match_target(layer, animator.placement(), target)
             }
-            Self::InterruptMatch(complete) => {
-                if complete {
-                    animator.complete_match()
-                } else {
-                    animator.interrupt_match()
-                }
+            Self::InterruptMatch => {
+                animator.interrupt_match();
+                Ok(())
+            }
+            Self::CompleteMatch => {
+                animator.complete_match();
                 Ok(())
             }
         }

@@ -9,7 +9,6 @@ use sinew_pose::UnknownName;
 use super::action::{Action, Setting};
 use super::desc::{ExpectDesc, Scalar, ScriptDesc, StepDesc};
 use super::expect::{Expectation, Tally};
-use super::matching::Interruption;
 use super::{Script, ScriptStep};
 
 /// In order of time. What is at fault is left out, and added to `found`.
@@ -47,8 +46,8 @@ impl Binder<'_> {
         let weight =
             step.weight.and_then(|weight| self.number(weight, 0.0..=1e3, &at.at("weight")));
         actions.extend(layer.zip(weight).map(|(layer, weight)| Action::Weigh(layer, weight)));
-        let completes = step.interrupt_match.map(|how| how == Interruption::Complete);
-        actions.extend(completes.map(Action::InterruptMatch));
+        actions.extend(step.interrupt_match.then_some(Action::InterruptMatch));
+        actions.extend(step.complete_match.then_some(Action::CompleteMatch));
         actions.extend(step.target.as_ref().and_then(|to| self.target(to, layer, &at.at("match"))));
         let expectations =
             step.expect.as_ref().map(|expect| self.expect(expect, layer, &at.at("expect")));
@@ -73,6 +72,11 @@ impl Binder<'_> {
             ("fade", step.fade.is_some() && !fades, "`cross_fade`, the state to fade to"),
             ("offset", step.offset.is_some() && !plays && !fades, "`play` or `cross_fade`"),
             ("match", step.target.is_some() && (plays || fades), "a later step, once in the state"),
+            (
+                "complete_match",
+                step.complete_match && step.interrupt_match,
+                "a step without `interrupt_match`",
+            ),
             ("weight", step.weight.is_some() && step.layer.is_none(), "`layer`"),
             (
                 "weight",

@@ -6,7 +6,7 @@ use sinew_animator::desc::IndexMap;
 use super::dressing::AttachDesc;
 use super::goals::IkDesc;
 use super::ground::GroundDesc;
-use super::matching::{Interruption, MatchDesc};
+use super::matching::MatchDesc;
 use crate::ImportSettings;
 
 /// What a game would do to an animator, and what should come of it.
@@ -73,8 +73,12 @@ pub(crate) struct StepDesc {
     pub weight: Option<f32>,
     /// Goals for hands, feet and the gaze, and foot placement.
     pub ik: Option<IkDesc>,
-    /// Ends any target match.
-    pub interrupt_match: Option<Interruption>,
+    /// Ends any target match. The character keeps what has been added so far.
+    #[serde(default)]
+    pub interrupt_match: bool,
+    /// Ends any target match, and takes the character to where that would have.
+    #[serde(default)]
+    pub complete_match: bool,
     /// A target to match, in the state that `layer` is in.
     #[serde(rename = "match")]
     pub target: Option<MatchDesc>,

@@ -27,17 +27,6 @@ pub(crate) struct MatchDesc {
     rotation_weight: Option<f32>,
 }
 
-/// What becomes of an interrupted match.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Interruption {
-    /// The character keeps what has been added so far.
-    Stay,
-    /// The character goes at once to where the match would have taken it.
-    Complete,
-}
-
 impl Binder<'_> {
     pub(super) fn target(
         &mut self,

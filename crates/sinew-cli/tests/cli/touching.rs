@@ -61,13 +61,15 @@ fn a_character_that_places_its_feet_follows_the_ground() {
 }
 
 #[test]
-fn an_interrupted_match_can_complete() {
-    let trace = trace(
-        "steps = [{ at = 0, match = { part = 'root', position = [1, 2, 3], window = [0.5, 0.9] } },
-        { at = 0.5, interrupt_match = 'complete' }]",
-    );
-    assert_close(&trace[9]["root"]["position"], &json!([0, 0, 0]), 1e-5);
-    assert_close(&trace[10]["root"]["position"], &json!([1, 2, 3]), 1e-5);
+fn a_match_is_interrupted_or_completed() {
+    for (key, place) in [("interrupt_match", [0, 0, 0]), ("complete_match", [1, 2, 3])] {
+        let target = "match = { part = 'root', position = [1, 2, 3], window = [0.5, 0.9] }";
+        let trace =
+            trace(&format!("steps = [{{ at = 0, {target} }}, {{ at = 0.5, {key} = true }}]"));
+        assert_close(&trace[9]["root"]["position"], &json!([0, 0, 0]), 1e-5);
+        assert_close(&trace[10]["root"]["position"], &json!(place), 1e-5);
+        assert_close(&trace[trace.len() - 1]["root"]["position"], &json!(place), 1e-5);
+    }
 }
 
 #[test]
@@ -87,6 +89,7 @@ fn each_mistake_is_reported_at_its_line() {
             "a start and then an end",
         ),
         (&format!("play = 'Jump', {target}"), "a later step"),
+        ("interrupt_match = true, complete_match = true", "without `interrupt_match`"),
         (&format!("{target} }}, {{ at = 0.1, {target}"), "at 0.1 s, a target is being matched"),
         ("expect = { joints = { Head = [0, 0, 0] } }", "`Head` is at"),
         ("expect = { joints = { Hed = [0, 0, 0] } }", "`Head`"),

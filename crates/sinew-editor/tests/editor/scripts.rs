@@ -23,7 +23,7 @@ import."gear.glb".scale = 1.0
 steps = [
   { at = 0.2, cross_fade = "Jump", fade = 0.15, offset = 0.1 },
   { at = 0.4, match = { part = "root", position = [0.5, 0, 1], window = [0.3, 0.9] } },
-  { at = 0.6, interrupt_match = "complete", attach.weapon = { from = ".\gear.glb#Sword", joint = "Head" } },
+  { at = 0.6, complete_match = true, attach.weapon = { from = ".\gear.glb#Sword", joint = "Head" } },
   { at = 0.7, play = "Wave", layer = "Arm", weight = 0.5, hide = ["weapon"] },
   { at = 0.9, show = ["weapon"], expect = { layer = "Arm", state = "Wave", next = "" } },
 ]
