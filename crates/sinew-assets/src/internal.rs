@@ -7,7 +7,7 @@ pub use crate::unity::{mask::Mask, output::has_meta};
 #[cfg(feature = "controller")]
 pub use crate::{
     controller::{cache::ModelCache, chain::split_from},
-    script::{ground::Ground, performer::Performer, runner::ticks_in, trace::node_positions},
+    script::{ground::Ground, run_state::RunState, runner::ticks_in, trace::node_positions},
 };
 
 /// How we spell TOML, for the editor to spell it alike.

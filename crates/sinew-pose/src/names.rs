@@ -58,6 +58,14 @@ impl UnknownName {
             None => format!("choose from {}", self.listed),
         }
     }
+
+    /// The remedy, ended as a sentence and followed by another.
+    #[doc(hidden)]
+    pub fn remedy_then(&self, sentence: &str) -> String {
+        let remedy = self.remedy();
+        let stop = if remedy.ends_with('?') { "" } else { "." };
+        format!("{remedy}{stop} {sentence}")
+    }
 }
 
 /// Lower case, and short enough for a quadratic comparison.
@@ -117,5 +125,12 @@ mod tests {
         assert_eq!(unknown.to_string(), "no clip named `Swim`; choose from `Walk`, `Run`");
         let many = UnknownName::new("clip", "Swim", ('a'..='h').map(String::from));
         assert_eq!(many.remedy(), "choose from `a`, `b`, `c`, `d`, `e`, `f`, and 2 more");
+    }
+
+    #[test]
+    fn a_remedy_is_ended_before_the_next_sentence() {
+        let remedy = |name| UnknownName::new("clip", name, ["Walk"]).remedy_then("Or add it");
+        assert_eq!(remedy("Wlak"), "did you mean `Walk`? Or add it");
+        assert_eq!(remedy("Swim"), "choose from `Walk`. Or add it");
     }
 }

@@ -66,7 +66,7 @@ impl ParameterSlots {
         let Some(index) = self.slots.get_index_of(name) else {
             let unknown = UnknownName::new("parameter", name, self.slots.keys());
             let remedy = match unknown.nearest {
-                Some(_) => format!("{} A new one goes under `[parameters]`", unknown.remedy()),
+                Some(_) => unknown.remedy_then("A new one goes under `[parameters]`"),
                 None => "declare it under `[parameters]`".into(),
             };
             diagnostics.error("unknown-name", at, unknown.problem(), remedy);

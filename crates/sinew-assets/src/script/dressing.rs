@@ -216,9 +216,7 @@ impl<'a> Dresser<'a> {
         match &result {
             Ok(_) => {}
             Err(outfit::Error::UnknownName(name)) if name.kind == "slot" => {
-                let stop = if name.nearest.is_some() { "" } else { "." };
-                let remedy =
-                    format!("{}{stop} A new slot goes in `slots`, at the top", name.remedy());
+                let remedy = name.remedy_then("A new slot goes in `slots`, at the top");
                 self.found.error("unknown-name", at, name.problem(), remedy);
             }
             Err(outfit::Error::UnknownName(name)) => self.found.unknown(at, name),

@@ -6,14 +6,14 @@ use sinew_animator::outfit::Outfit;
 use sinew_animator::{Animator, Controller, Step};
 use sinew_pose::{Pose, Transform};
 
-use super::{Performer, Script, Trace};
+use super::{RunState, Script, Trace};
 use crate::{Problem, Report};
 
 /// One character following a [`Script`], a tick at a time.
 #[derive(Debug)]
 pub struct Runner<'a> {
     script: &'a Script,
-    performer: Performer,
+    state: RunState,
     step: Step,
     total: u64,
     is_over: bool,
@@ -40,8 +40,8 @@ impl<'a> Runner<'a> {
                 return Err(Problem::error("invalid-value", "script", message, remedy).into());
             }
         }
-        let (performer, total) = (Performer::new(controller, script, fps)?, ticks_in(seconds, fps));
-        Ok(Self { script, performer, step: Step::new(), total, is_over: false })
+        let (state, total) = (RunState::new(controller, script, fps)?, ticks_in(seconds, fps));
+        Ok(Self { script, state, step: Step::new(), total, is_over: false })
     }
 
     /// Carries out the steps that are due, then updates the animator unless the run is over, and
@@ -50,10 +50,10 @@ impl<'a> Runner<'a> {
         if std::mem::replace(&mut self.is_over, true) {
             return Ok(false);
         }
-        self.performer.carry_out(self.script)?;
+        self.state.carry_out(self.script)?;
         if self.ticks() < self.total {
-            self.performer.aim(self.script)?;
-            self.performer.update(self.script, &mut self.step)?;
+            self.state.aim(self.script)?;
+            self.state.update(self.script, &mut self.step)?;
             self.is_over = false;
         }
         Ok(!self.is_over)
@@ -61,7 +61,7 @@ impl<'a> Runner<'a> {
 
     /// The ticks so far, which is also the number of the latest.
     pub fn ticks(&self) -> u64 {
-        self.performer.ticks
+        self.state.ticks
     }
 
     /// The ticks in the whole run.
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
 
     /// Seconds, at the end of the latest tick.
     pub fn time(&self) -> f64 {
-        self.performer.time()
+        self.state.time()
     }
 
     /// How many steps with expectations lie after the end of the run, and so are never checked.
@@ -80,18 +80,18 @@ impl<'a> Runner<'a> {
             .script
             .steps
             .iter()
-            .filter(|step| ticks_in(step.seconds, self.performer.fps) > self.total);
+            .filter(|step| ticks_in(step.seconds, self.state.fps) > self.total);
         late.filter(|step| !step.expectations.is_empty()).count()
     }
 
     /// The character.
     pub fn animator(&self) -> &Animator {
-        &self.performer.animator
+        &self.state.animator
     }
 
     /// What the character wears in the latest tick, if the script ever changes that.
     pub fn outfit(&self) -> Option<&'a Outfit> {
-        self.performer.outfit(self.script)
+        self.state.outfit(self.script)
     }
 
     /// The script that it follows.
@@ -111,17 +111,17 @@ impl<'a> Runner<'a> {
 
     /// Leaves the character where it is in later ticks, whose steps still have their root motion.
     pub fn set_in_place(&mut self, is_in_place: bool) {
-        self.performer.is_in_place = is_in_place;
+        self.state.is_in_place = is_in_place;
     }
 
     /// Computes the pose of the latest tick.
     pub fn evaluate(&mut self, pose: &mut Pose) {
-        self.performer.animator.evaluate(pose);
+        self.state.animator.evaluate(pose);
     }
 
     /// Where root motion has taken the character from the origin.
     pub fn root(&self) -> Transform {
-        self.performer.root()
+        self.state.root()
     }
 
     /// The latest tick, to serialise.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use sinew::animator::Error;
 use sinew::animator::desc::{ControllerDesc, MachineDesc, StateDesc};
-use sinew::assets::internal::Performer;
+use sinew::assets::internal::RunState;
 use sinew::assets::script::Script;
 use sinew::{Animator, Controller, Report, Step, Transform};
 
@@ -13,19 +13,19 @@ use super::{Input, Run};
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
     /// What `sinew run` also plays with, so that the two agree to the bit.
-    pub performer: Performer,
+    pub state: RunState,
     /// The IK goals that the user has given, which take the place of the script's.
     goals: Vec<Input>,
 }
 
 impl Actor {
     pub(super) fn new(controller: &Controller, script: &Script) -> Self {
-        let performer = Performer::new(controller, script, Run::FPS);
-        Self { performer: performer.expect("the script is this controller's"), goals: Vec::new() }
+        let state = RunState::new(controller, script, Run::FPS);
+        Self { state: state.expect("the script is this controller's"), goals: Vec::new() }
     }
 
     pub(super) fn animator(&self) -> &Animator {
-        &self.performer.animator
+        &self.state.animator
     }
 
     pub(super) fn root(&self) -> Transform {
@@ -33,7 +33,7 @@ impl Actor {
     }
 
     pub(super) fn give(&mut self, input: &Input) -> Result<(), Error> {
-        input.apply(&mut self.performer.animator)?;
+        input.apply(&mut self.state.animator)?;
         if matches!(input, Input::Reach { .. } | Input::Look { .. }) {
             self.goals.retain(|earlier| !input.replaces(earlier));
             self.goals.push(input.clone());
@@ -44,7 +44,7 @@ impl Actor {
     /// Does what is due between two updates: the script's steps, whose failures it gives, and then
     /// `inputs`.
     pub(super) fn act(&mut self, script: &Script, inputs: &[Timed]) -> Result<(), Report> {
-        let outcome = self.performer.carry_out(script);
+        let outcome = self.state.carry_out(script);
         // An edit may have removed an input's subject.
         inputs.iter().for_each(|(_, input)| _ = self.give(input));
         outcome
@@ -52,11 +52,11 @@ impl Actor {
 
     pub(super) fn update(&mut self, script: &Script, step: &mut Step) {
         // Only a place that is not finite is refused, and the character then stays where it was.
-        let performer = &mut self.performer;
-        _ = performer.aim(script);
-        self.goals.iter().for_each(|goal| _ = goal.apply(&mut performer.animator));
-        _ = performer.update(script, step);
-        _ = performer.animator.set_placement(performer.root());
+        let state = &mut self.state;
+        _ = state.aim(script);
+        self.goals.iter().for_each(|goal| _ = goal.apply(&mut state.animator));
+        _ = state.update(script, step);
+        _ = state.animator.set_placement(state.root());
     }
 }
 

@@ -116,7 +116,7 @@ impl Run {
 
     /// What it wears, if its script ever changes that.
     pub fn outfit(&self) -> Option<&Outfit> {
-        self.actor.performer.outfit(&self.scripted.script)
+        self.actor.state.outfit(&self.scripted.script)
     }
 
     /// The script that it follows, if it does.
@@ -301,7 +301,7 @@ impl Run {
     fn play_to(&mut self, end: u64) {
         while self.tick < end {
             if self.looks_back {
-                self.actor.performer.animator.evaluate(&mut self.pose);
+                self.actor.state.animator.evaluate(&mut self.pose);
             }
             self.tick += 1;
             let triggers = moment::triggers(self.animator());
@@ -325,7 +325,7 @@ impl Run {
 
     fn show(&mut self) {
         self.verdicts.take();
-        self.actor.performer.animator.write_sprites(&mut self.step);
-        self.actor.performer.animator.evaluate(&mut self.pose);
+        self.actor.state.animator.write_sprites(&mut self.step);
+        self.actor.state.animator.evaluate(&mut self.pose);
     }
 }

@@ -14,7 +14,7 @@ use crate::{Problem, Report};
 /// A tick is [`carry_out`](Self::carry_out), [`aim`](Self::aim) and [`update`](Self::update), each
 /// with the same script.
 #[derive(Clone, Debug)]
-pub struct Performer {
+pub struct RunState {
     /// The character.
     pub animator: Animator,
     pub(super) ticks: u64,
@@ -29,10 +29,10 @@ pub struct Performer {
     fired: Tally,
 }
 
-impl Performer {
+impl RunState {
     /// Before the first tick. It fails if the script is another controller's.
     pub fn new(controller: &Controller, script: &Script, fps: f64) -> Result<Self, Report> {
-        let mut performer = Self {
+        let mut state = Self {
             animator: controller.spawn(),
             ticks: 0,
             fps,
@@ -45,10 +45,10 @@ impl Performer {
         if script.goals.places_feet() {
             // A picture starts before the first tick, and should not find the character buried.
             let weight = script.goals.apply((0, fps), &mut controller.spawn());
-            performer.footing = weight.map_err(foreign)?;
-            performer.stand(script, 0.0, &mut Step::new()).map_err(foreign)?;
+            state.footing = weight.map_err(foreign)?;
+            state.stand(script, 0.0, &mut Step::new()).map_err(foreign)?;
         }
-        Ok(performer)
+        Ok(state)
     }
 
     /// Carries out all the steps that are due, and reports those that fail.
