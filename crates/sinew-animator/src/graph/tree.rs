@@ -200,12 +200,12 @@ impl Chorus<'_> {
     fn add_sector(&mut self, point: Point, children: &[(Point, Node)], weight: f32) {
         let shares = sector_shares(point, children);
         let left = (1.0 - shares[0].1 - shares[1].1).max(0.0);
-        let centre = children.iter().position(|(at, _)| *at == [0.0; 2]);
+        let center = children.iter().position(|(at, _)| *at == [0.0; 2]);
         for (index, (_, child)) in children.iter().enumerate() {
             let own: f32 =
                 shares.iter().filter(|(owner, _)| *owner == index).map(|(_, share)| share).sum();
-            let spare = centre.map_or(left / children.len() as f32, |centre| {
-                if centre == index { left } else { 0.0 }
+            let spare = center.map_or(left / children.len() as f32, |center| {
+                if center == index { left } else { 0.0 }
             });
             self.add(child, (own + spare) * weight);
         }

@@ -65,7 +65,7 @@ fn placement(tree: &Node, children: &[Child], blends: bool, at: &Location, out: 
     if let Node::Plane { rule: rule @ (PlaneRule::Simple | PlaneRule::Polar), .. } = tree {
         if blends && !points.contains(&[0.0; 2]) {
             out.warn(
-                "no-centre",
+                "no-center",
                 at,
                 "no child is at [0, 0], so small inputs blend clips that go opposite ways",
                 "add one there, such as an idle",
@@ -76,9 +76,9 @@ fn placement(tree: &Node, children: &[Child], blends: bool, at: &Location, out: 
 }
 
 fn directions(rule: PlaneRule, points: &[[f32; 2]], at: &Location, out: &mut Diagnostics) {
-    let off_centre = points.iter().filter(|&&point| point != [0.0; 2]);
+    let off_center = points.iter().filter(|&&point| point != [0.0; 2]);
     let mut around: Vec<(f32, [f32; 2])> =
-        off_centre.map(|&[x, y]| (libm::atan2f(y, x), [x, y])).collect();
+        off_center.map(|&[x, y]| (libm::atan2f(y, x), [x, y])).collect();
     around.sort_by(|a, b| a.0.total_cmp(&b.0));
     around.extend(around.first().map(|&(angle, point)| (angle + TAU, point)));
     for pair in around.windows(2) {

@@ -93,7 +93,7 @@ fn a_step_can_be_given_sprites_without_an_update_and_forgets_them_for_the_next_c
 }
 
 #[test]
-fn only_a_tree_that_blends_needs_a_centre() {
+fn only_a_tree_that_blends_needs_a_center() {
     for (last, is_warned) in [("hit", false), ("p", true)] {
         let tree = format!(
             "trees.t = {{ blend = 'simple_directional', by = ['u', 'v'], children = [
@@ -101,6 +101,6 @@ fn only_a_tree_that_blends_needs_a_centre() {
                 {{ play = '{last}', at = [0, -1] }}] }}"
         );
         let controller = try_flat(&tree, "states.A.play = 't'").unwrap();
-        assert_eq!(controller.warnings().iter().any(|one| one.code == "no-centre"), is_warned);
+        assert_eq!(controller.warnings().iter().any(|one| one.code == "no-center"), is_warned);
     }
 }

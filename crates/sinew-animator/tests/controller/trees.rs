@@ -35,7 +35,7 @@ fn a_line_blends_its_neighbours_and_clamps() {
 }
 
 #[test]
-fn simple_directional_gives_the_remainder_to_the_centre_or_to_all() {
+fn simple_directional_gives_the_remainder_to_the_center_or_to_all() {
     for (points, expected) in [
         (&AXES[..5], &[0.25, 0.25, 0.0, 0.0, 0.5][..]),
         (&AXES[..4], &[0.375, 0.375, 0.125, 0.125]),

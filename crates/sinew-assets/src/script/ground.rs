@@ -50,7 +50,7 @@ pub struct Ground {
 /// A rectangle, level or sloping.
 #[derive(Clone, Copy, Debug)]
 struct Top {
-    centre: Vec3,
+    center: Vec3,
     /// Along X and Z, with no height.
     size: Vec3,
     gradient: Vec3,
@@ -104,10 +104,10 @@ impl Ground {
     fn surfaces(&self, point: Vec3) -> impl Iterator<Item = Hit> {
         let hit = move |y, normal| Hit::new(Vec3 { y, ..point }, normal);
         let tops = self.tops.iter().filter_map(move |top| {
-            let offset = point - top.centre;
+            let offset = point - top.center;
             let covers = 2.0 * offset.x.abs() <= top.size.x + 1e-5
                 && 2.0 * offset.z.abs() <= top.size.z + 1e-5;
-            covers.then(|| hit(top.centre.y + top.gradient.dot(offset), top.normal()))
+            covers.then(|| hit(top.center.y + top.gradient.dot(offset), top.normal()))
         });
         tops.chain([hit(0.0, Vec3::Y)])
     }
@@ -117,10 +117,10 @@ impl Ground {
         /// Of the board that a ramp is drawn as.
         const THICKNESS: f32 = 0.04;
         self.tops.iter().map(|top| {
-            let depth = if top.gradient == Vec3::ZERO { top.centre.y } else { THICKNESS };
+            let depth = if top.gradient == Vec3::ZERO { top.center.y } else { THICKNESS };
             let along = |size: f32, gradient: f32| size * (1.0 + gradient * gradient).sqrt();
             Transform {
-                translation: top.centre - top.normal() * (depth / 2.0),
+                translation: top.center - top.normal() * (depth / 2.0),
                 rotation: Quat::from_arc(Vec3::Y, top.normal()),
                 scale: Vec3::new(
                     along(top.size.x, top.gradient.x),
@@ -143,7 +143,7 @@ impl GroundDesc {
         let [low, high] = [0, 1].map(|end| Vec3::new(self.x[end], 0.0, self.z[end]));
         let (middle, size, up) = (low.lerp(high, 0.5), high - low, Vec3::Y * self.height);
         let uphill = match self.rises {
-            None => return vec![Top { centre: middle + up, size, gradient: Vec3::ZERO }],
+            None => return vec![Top { center: middle + up, size, gradient: Vec3::ZERO }],
             Some(Uphill::Left) => Vec3::X,
             Some(Uphill::Right) => -Vec3::X,
             Some(Uphill::Forwards) => Vec3::Z,
@@ -152,14 +152,14 @@ impl GroundDesc {
         let run = uphill * size;
         let Some(stairs) = self.stairs else {
             return vec![Top {
-                centre: middle + up * 0.5,
+                center: middle + up * 0.5,
                 size,
                 gradient: uphill * (self.height / run.length()),
             }];
         };
         let share = 1.0 / f32::from(stairs);
         let stair = |number: f32| Top {
-            centre: middle + run * ((number - 0.5) * share - 0.5) + up * (number * share),
+            center: middle + run * ((number - 0.5) * share - 0.5) + up * (number * share),
             size: size - run * uphill * (1.0 - share),
             gradient: Vec3::ZERO,
         };

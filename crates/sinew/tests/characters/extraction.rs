@@ -87,10 +87,10 @@ fn in_armature(clip: &RawClip) -> Model {
 
 #[test]
 fn pose_and_travel_together_are_the_clip_as_authored() {
-    let off_centre = rerigged(&post([weave()]), |index, joint| {
+    let off_center = rerigged(&post([weave()]), |index, joint| {
         joint.rest.translation.x += if index == 2 { 0.3 } else { 0.0 };
     });
-    for (model, root) in [(off_centre, 0), (in_armature(&weave()), 1)] {
+    for (model, root) in [(off_center, 0), (in_armature(&weave()), 1)] {
         assert_as_authored(&model, "Weave", ("Root", "loop = false"), root, 5e-4);
         assert_as_authored(&model, "Weave", ("Hips", "loop = false"), root + 1, 5e-4);
     }

@@ -37,10 +37,10 @@ fn children_need_places_of_their_own() {
 }
 
 #[test]
-fn directional_trees_need_a_centre_and_every_side() {
+fn directional_trees_need_a_center_and_every_side() {
     let (ring, forwards) = ([[0, 1], [1, 0], [0, -1], [-1, 0]], [[0, 0], [0, 1], [1, 0], [-1, 0]]);
     for blend in ["simple_directional", "freeform_directional"] {
-        assert_finds(&plane(blend, &ring), &["no-centre trees.t.children"]);
+        assert_finds(&plane(blend, &ring), &["no-center trees.t.children"]);
         assert_finds(&plane(blend, &forwards), &["direction-gap trees.t.children"]);
     }
     assert_finds(&plane("freeform_cartesian", &ring[..3]), &[]);
