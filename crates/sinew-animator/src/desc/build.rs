@@ -72,6 +72,18 @@ impl ControllerDesc {
         self.curves.insert(name.into(), value);
         self
     }
+
+    /// Adds one setting for reading `file` to `import`, in place of any of that name.
+    #[must_use]
+    pub fn import(
+        mut self,
+        file: impl Into<String>,
+        key: impl Into<String>,
+        value: impl Into<Value>,
+    ) -> Self {
+        self.import.entry(file.into()).or_default().insert(key.into(), value.into());
+        self
+    }
 }
 
 impl ParameterTable {

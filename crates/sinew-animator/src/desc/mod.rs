@@ -34,7 +34,8 @@ mod layer;
 pub(crate) mod names;
 mod tree;
 
-/// The tables of a description, which keep their order.
+/// The tables of a description, which keep their order. This type is part of Sinew's API, so use it
+/// from here: you need no `indexmap` of your own.
 pub use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 

@@ -9,6 +9,7 @@ fn the_builders_say_what_the_text_does() {
         root_motion = "Root"
         allow = ["unused-clip"]
         curves.breath = 0.5
+        import."walk.bvh".scale = 0.01
 
         [parameters]
         speed = 0.0
@@ -64,6 +65,7 @@ fn the_builders_say_what_the_text_does() {
         .root_motion("Root")
         .allow("unused-clip")
         .curve("breath", 0.5)
+        .import("walk.bvh", "scale", 0.01)
         .parameter("speed", 0.0)
         .parameter("ammo", 3)
         .parameter("grounded", true)
