@@ -71,7 +71,7 @@ impl<'a> ClipStateMut<'a> {
 
     /// Sets what it does at its ends.
     pub fn set_wrap(&mut self, wrap: Wrap) -> &mut Self {
-        self.state().wrap = wrap;
+        self.state().choose_wrap(wrap);
         self
     }
 

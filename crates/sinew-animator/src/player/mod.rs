@@ -153,7 +153,7 @@ impl Player {
 
     /// Gives every clip this wrap mode.
     pub fn set_wrap(&mut self, wrap: Wrap) {
-        self.states.iter_mut().for_each(|state| state.wrap = wrap);
+        self.states.iter_mut().for_each(|state| state.choose_wrap(wrap));
     }
 
     /// While a layer is synced, its looping clips share one phase, and one pace: the average of

@@ -37,7 +37,8 @@ struct SavedClip {
     weight: f32,
     fade: Fade,
     layer: u8,
-    wrap: Wrap,
+    /// `None` leaves it to the clip.
+    wrap: Option<Wrap>,
     mask: Vec<(String, f32)>,
     is_additive: bool,
     is_entering: bool,
@@ -82,6 +83,7 @@ impl Player {
 
     /// Plays another controller's clips from now on, such as a reloaded file's. Those of the same
     /// names carry on. One that is gone stops, as does one whose mask or blend no longer fits.
+    /// Each loops or not as the new controller says, unless the game has set its wrap mode.
     pub fn set_controller(&mut self, controller: &crate::Controller) {
         let (snapshot, mut player) = (self.snapshot(), controller.player());
         player.settings = snapshot.settings;
@@ -114,7 +116,7 @@ impl Player {
             weight: state.weight,
             fade: state.fade,
             layer: state.layer,
-            wrap: state.wrap,
+            wrap: state.is_wrap_chosen.then_some(state.wrap),
             mask: self.mask_of(state).map(|mask| mask.listed.clone()).unwrap_or_default(),
             is_additive: state.is_additive,
             is_entering: state.is_entering,
@@ -134,6 +136,7 @@ impl Player {
             window.is_some_and(|window| window.data.name == *name)
         };
         let time = Cycles::from_parts(saved.loops.into(), saved.phase);
+        let unused = self.unused(id.clip);
         let state = ClipState {
             id,
             status: match saved.status {
@@ -153,10 +156,11 @@ impl Player {
             },
             windows: saved.windows.iter().filter(remains).fold(0, |set, (bit, _)| set | 1 << bit),
             layer: saved.layer,
-            wrap: saved.wrap,
+            wrap: saved.wrap.unwrap_or(unused.wrap),
+            is_wrap_chosen: saved.wrap.is_some(),
             is_additive: saved.is_additive,
             is_entering: saved.is_entering,
-            ..self.unused(id.clip)
+            ..unused
         };
         self.states.retain(|other| other.id != id);
         self.states.push(state);

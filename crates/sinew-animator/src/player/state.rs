@@ -45,6 +45,8 @@ pub struct ClipState {
     pub(super) mask: Option<u16>,
     pub(super) layer: u8,
     pub(super) wrap: Wrap,
+    /// The game has set `wrap`, which then no longer follows the clip through a reload.
+    pub(super) is_wrap_chosen: bool,
     pub(super) is_additive: bool,
     /// It has not yet fired the events at its starting time.
     pub(super) is_entering: bool,
@@ -98,6 +100,7 @@ impl ClipState {
             mask: None,
             layer: 0,
             wrap: if animation.is_looping() { Wrap::Loop } else { Wrap::Once },
+            is_wrap_chosen: false,
             is_additive: false,
             is_entering: true,
         }
@@ -212,6 +215,10 @@ impl ClipState {
             from: self.clip_time(self.before, animation),
             to: self.clip_time(self.time, animation),
         }
+    }
+
+    pub(super) fn choose_wrap(&mut self, wrap: Wrap) {
+        (self.wrap, self.is_wrap_chosen) = (wrap, true);
     }
 
     pub(super) fn rewind(&mut self) {

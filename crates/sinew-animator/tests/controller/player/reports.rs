@@ -76,6 +76,22 @@ fn a_change_of_controller_closes_only_the_windows_that_it_takes_away() {
 }
 
 #[test]
+fn a_reloaded_clip_wraps_as_its_file_says_unless_the_game_has_chosen() {
+    let looping = |is_looping: bool| {
+        let clip = format!("{{ from = '#Ramp', loop = {is_looping} }}");
+        Puppet::with(&format!("clips.used = {clip}\nclips.chosen = {clip}"))
+    };
+    for (is_looping, old, new) in [(false, Wrap::Once, Wrap::Loop), (true, Wrap::Loop, Wrap::Once)]
+    {
+        let mut puppet = looping(is_looping);
+        puppet.play("used").ticks(2).clip("chosen").set_wrap(old);
+        puppet.player.set_controller(looping(!is_looping).player.controller());
+        assert_eq!(["used", "chosen"].map(|name| puppet.clip(name).wrap()), [new, old]);
+        assert_eq!(puppet.ticks(8).playing(), if is_looping { "" } else { "used" });
+    }
+}
+
+#[test]
 fn root_motion_is_shared_out_like_the_pose() {
     let mut puppet = Puppet::with(TRAVELLING);
     let speed = |puppet: &mut Puppet| puppet.tick(2.0).step.root_motion().translation.z / 2.0;
