@@ -2,8 +2,10 @@
 //!
 //! Each call reads its files again, so keep the result.
 
+// The example's scene, for `sinew demo enemies` to draw. It is outside the compatibility promise.
 #[cfg(feature = "nav")]
 #[doc(hidden)]
+#[path = "../examples/enemies/scene/mod.rs"]
 pub mod enemies;
 
 use sinew_assets::script::Script;

@@ -47,6 +47,10 @@
 //! | `nav` | no | Navigation meshes and agents |
 //! | `rayon` | no | Crowds on rayon's threads |
 
+// `builtin` includes an example's code, which names this crate as any game does.
+#[cfg(all(feature = "builtin", feature = "nav"))]
+extern crate self as sinew;
+
 #[cfg(feature = "builtin")]
 pub mod builtin;
 mod character;

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use bevy_sinew::WornMesh;
 use bevy_sinew::prelude::*;
-use sinew::builtin::enemies::{Context, Mood, mind};
 use sinew::nav::{Agent, BakeSettings, Drive, NavMesh, Navigator, Obstacle, cuboid};
 
 use crate::hero::{self, Fist, Gear, Hero};
 use crate::level;
+use crate::mind::{Context, Mood, mind};
 
 type Enemy = Mind<Mood, Context>;
 

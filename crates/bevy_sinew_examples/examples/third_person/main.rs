@@ -11,6 +11,9 @@
 mod enemies;
 mod hero;
 mod level;
+#[allow(unreachable_pub, reason = "another example shares it")]
+#[path = "../../../sinew/examples/enemies/scene/mind.rs"]
+mod mind;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;

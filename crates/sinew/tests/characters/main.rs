@@ -2,6 +2,8 @@
 #![cfg(feature = "builtin")]
 
 mod corpus;
+#[cfg(feature = "nav")]
+mod enemies;
 mod extraction;
 mod footholds;
 mod goals;

@@ -1,8 +1,7 @@
 //! The yard, who stands where in it, and what the player does.
 
-use sinew_nav::{BakeSettings, Error, NavMesh, cuboid};
-
-use crate::{Quat, Transform, Vec3};
+use sinew::nav::{BakeSettings, Error, NavMesh, cuboid};
+use sinew::{Quat, Transform, Vec3};
 
 const FLOOR: Transform = block(at(-23.0, 0.0), Vec3::new(86.0, 0.0, 18.0));
 

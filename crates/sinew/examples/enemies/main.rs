@@ -1,9 +1,12 @@
 //! Enemies with a gameplay state machine, on a navigation mesh.
 //!
 //! `cargo run --example enemies --features nav` tells what they do, and `sinew demo enemies` draws
-//! it. Their states are in `src/builtin/enemies/mind.rs`, and the game's loop is beside that.
+//! it. Their states are in `scene/mind.rs`, and the game's loop is in `scene/mod.rs`.
 
-use sinew::builtin::enemies::{Enemy, Mood, Scene};
+#[allow(unreachable_pub, unused, reason = "`sinew demo enemies` shares it, and draws it too")]
+mod scene;
+
+use scene::{Enemy, Mood, Scene};
 use sinew::gameplay::Outcome;
 
 fn main() -> Outcome {

@@ -3,24 +3,18 @@
 //!
 //! Each enemy is a gameplay state machine, an agent and an animator. Root motion moves the enemies;
 //! the player's agent moves itself, and its velocity drives the same controller.
-//!
-//! It is a sample to read and copy from, and is outside the compatibility promise.
 
 mod level;
 mod mind;
-#[cfg(test)]
-mod tests;
 
 use std::f32::consts::FRAC_PI_2;
 
-use sinew_animator::Parameter;
-use sinew_animator::gameplay::{Outcome, StateMachine};
-use sinew_nav::{Agent, Drive, Navigator};
+use sinew::gameplay::{Outcome, StateMachine};
+use sinew::nav::{Agent, Drive, Navigator};
+use sinew::{Animator, Character, Parameter, Step, builtin};
 
 pub use level::WALLS;
 pub use mind::{Context, Mood, mind};
-
-use crate::{Animator, Character, Step};
 
 /// The whole game.
 #[derive(Debug)]
@@ -55,7 +49,7 @@ impl Scene {
 
     /// Loads the character, bakes the level and puts everyone in place.
     pub fn new() -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        let character = super::with_controller(include_str!("../../../assets/fighter.toml"))?;
+        let character = builtin::with_controller(include_str!("../../../assets/fighter.toml"))?;
         let mind = mind(character.trigger("attack")?)?;
         let mut enemies = Vec::new();
         for (position, side, post) in level::ENEMIES {

@@ -1,8 +1,8 @@
 //! The enemies' scene, played through.
 
-use super::Mood::{Attack, Chase, Idle, Strafe};
-use super::{Enemy, Mood, Scene, WALLS};
-use crate::Vec3;
+use sinew::Vec3;
+use sinew::builtin::enemies::Mood::{Attack, Chase, Idle, Strafe};
+use sinew::builtin::enemies::{Enemy, Mood, Scene, WALLS};
 
 /// One enemy in one frame.
 #[derive(Debug)]

@@ -1,10 +1,8 @@
 //! What an enemy does: four states over its agent and what it knows of the player.
 
-use sinew_animator::gameplay::{Error, Outcome, State, StateMachine, Tick};
-use sinew_animator::{Parameter, Trigger};
-use sinew_nav::{Agent, Status};
-
-use crate::Vec3;
+use sinew::gameplay::{Error, Outcome, State, StateMachine, Tick};
+use sinew::nav::{Agent, Status};
+use sinew::{Parameter, Trigger, Vec3};
 
 /// Metres within which an enemy notices the player.
 const SIGHT: f32 = 20.0;
