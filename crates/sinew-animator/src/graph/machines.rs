@@ -66,12 +66,29 @@ pub(super) fn compile(
         exit: &[],
         behaviours: &layer.behaviours,
     };
-    compiler.declare(top, String::new(), None, at.clone());
+    let fits = within_limit(count(top.contents), "states and machines", at, compiler.diagnostics);
+    if fits {
+        compiler.declare(top, String::new(), None, at.clone());
+    } else {
+        compiler.logic.machines.push(Machine { at: at.clone(), ..Machine::default() });
+    }
     if compiler.logic.states.is_empty() {
         compiler.logic.states.push(State { speed: 1.0, at: at.clone(), ..State::default() });
     }
-    compiler.connect(at);
+    if fits {
+        compiler.connect(at);
+    }
     (compiler.logic, compiler.described.into_iter().cloned().collect())
+}
+
+/// How many states and machines there are, at any depth.
+fn count(top: Contents) -> usize {
+    let (mut pending, mut count) = (vec![top], 0);
+    while let Some((states, machines)) = pending.pop() {
+        count += states.len() + machines.len();
+        pending.extend(machines.values().map(|inner| (&inner.states, &inner.machines)));
+    }
+    count
 }
 
 fn join(machine: &str, name: &str) -> String {
@@ -80,10 +97,9 @@ fn join(machine: &str, name: &str) -> String {
 
 impl<'a> Compiler<'a> {
     /// Gives every state and machine its index, so that transitions can then refer to any of them.
+    /// For now, each machine starts in the first thing inside it.
     fn declare(&mut self, scope: Scope<'a>, path: String, parent: Option<u16>, at: Location) {
         let (index, (states, machines)) = (self.logic.machines.len() as u16, scope.contents);
-        let count =
-            self.logic.states.len() + states.len() + self.logic.machines.len() + machines.len();
         let behaviours = scope.behaviours.to_vec();
         self.logic.machines.push(Machine {
             path: path.clone(),
@@ -93,12 +109,12 @@ impl<'a> Compiler<'a> {
             ..Machine::default()
         });
         self.scopes.push(scope);
-        if !within_limit(count, "states and machines", &at, self.diagnostics) {
-            return;
-        }
+        let mut first = None;
         for (name, state) in states {
             let (path, at) = (join(&path, name), at.at("states").at(name));
-            self.name(&path, Target::State(self.logic.states.len() as u16), &at);
+            let target = Target::State(self.logic.states.len() as u16);
+            self.name(&path, target, &at);
+            first.get_or_insert(target);
             let compiled = self.state(state, name, path, at);
             self.logic.states.push(State { machine: index, ..compiled });
             self.described.push(state);
@@ -120,7 +136,9 @@ impl<'a> Compiler<'a> {
                 );
                 continue;
             }
-            self.name(&path, Target::Entry(self.logic.machines.len() as u16), &at);
+            let target = Target::Entry(self.logic.machines.len() as u16);
+            self.name(&path, target, &at);
+            first.get_or_insert(target);
             let scope = Scope {
                 contents: (&machine.states, &machine.machines),
                 start: machine.start.as_deref(),
@@ -130,6 +148,7 @@ impl<'a> Compiler<'a> {
             };
             self.declare(scope, path, Some(index), at);
         }
+        self.logic.machines[usize::from(index)].start = first.unwrap_or_default();
     }
 
     fn name(&mut self, path: &str, target: Target, at: &Location) {
@@ -193,9 +212,9 @@ impl<'a> Compiler<'a> {
             let exit = self.branches(scope.exit, &at.at("exit"), |this, name, at| {
                 this.target(name, parent, at)
             });
-            let start = start.unwrap_or_else(|| self.first_in(index));
             let machine = &mut self.logic.machines[usize::from(index)];
-            (machine.start, machine.entry, machine.exit) = (start, entry, exit);
+            machine.start = start.unwrap_or(machine.start);
+            (machine.entry, machine.exit) = (entry, exit);
         }
         let mut start = Target::Entry(0);
         while let Target::Entry(machine) = start {
@@ -204,15 +223,6 @@ impl<'a> Compiler<'a> {
         if let Target::State(state) = start {
             self.logic.start = state;
         }
-    }
-
-    fn first_in(&self, machine: u16) -> Target {
-        let state = self.logic.states.iter().position(|state| state.machine == machine);
-        let inner = || self.logic.machines.iter().position(|inner| inner.parent == Some(machine));
-        state
-            .map(|state| Target::State(state as u16))
-            .or_else(|| Some(Target::Entry(inner()? as u16)))
-            .unwrap_or_default()
     }
 
     fn branches(

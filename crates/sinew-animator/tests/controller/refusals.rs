@@ -1,6 +1,7 @@
-use sinew_animator::{Error, Switch};
+use sinew_animator::desc::{ControllerDesc, LayerDesc, MachineDesc, StateDesc};
+use sinew_animator::{Binder, Error, Switch};
 
-use crate::fixture::{Actor, actor, one_layer, try_bind};
+use crate::fixture::{Actor, actor, model, one_layer, try_bind};
 
 /// The controller's errors, a line each.
 fn errors(top: &str, layer: &str) -> String {
@@ -53,6 +54,19 @@ fn a_tree_that_doubles_at_every_level_hits_the_limit() {
         errors(&((0..30).map(level).collect::<String>() + "clips.t30.duration = 1.0"), "")
             .contains("4096 children")
     );
+}
+
+#[test]
+fn machines_count_towards_one_limit_however_they_nest() {
+    let add = |outer: MachineDesc, number: u32| {
+        outer.machine(number.to_string(), MachineDesc::default().start("A"))
+    };
+    let inner = (0..33_000).fold(MachineDesc::default(), add);
+    let outer = (0..33_000).fold(MachineDesc::default().machine("Inner", inner), add);
+    let layer = LayerDesc::new("Base").state("A", StateDesc::default()).machine("Outer", outer);
+    let found = Binder::new(&model()).bind(&ControllerDesc::default().layer(layer)).unwrap_err();
+    assert_eq!(found.len(), 1);
+    assert_eq!(found[0].message, "66003 states and machines are more than the limit of 60000");
 }
 
 #[test]
