@@ -4,6 +4,7 @@ mod condition;
 mod curves;
 mod ik;
 mod layers;
+mod logic;
 mod machines;
 mod motions;
 mod one_shots;
@@ -22,6 +23,7 @@ use sinew_pose::{BlendMode, ClipId, Library, MaskId, Rig};
 
 pub(crate) use condition::{Condition, Expression, Operand};
 pub(crate) use curves::Curves;
+pub(crate) use logic::{Branch, Length, Logic, Machine, State, Target, Transition};
 pub(crate) use parameters::{ParameterSlot, ParameterSlots};
 pub(crate) use sync::matching_phase;
 pub(crate) use tree::{Leaf, Motion, Node, PlaneRule, Voice};
@@ -30,10 +32,9 @@ pub(crate) use uses::ClipUses;
 
 use crate::animation::Animation;
 use crate::bind::Anatomy;
-use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT, Interruption};
+use crate::desc::{BehaviourDesc, ControllerDesc, FORMAT};
 use crate::player::Repertoire;
 use crate::sprites::SpriteTable;
-use crate::time::Cycles;
 use crate::{Diagnostics, Location};
 
 /// The most of each: parameters, clips, layers, and states or machines in one layer.
@@ -130,126 +131,6 @@ impl Role {
     /// Every motion that it can play.
     pub(crate) fn motions(&self) -> impl Iterator<Item = usize> {
         self.motion.into_iter().chain(self.mirror.map(|(_, motion)| motion))
-    }
-}
-
-/// One layer's states and the ways between them.
-#[derive(Debug, Default)]
-pub(crate) struct Logic {
-    /// At least one.
-    pub states: Vec<State>,
-    /// A hidden state for each clip, numbered on from `states`.
-    pub one_shots: Arc<[State]>,
-    /// The layer itself, then its sub-machines.
-    pub machines: Vec<Machine>,
-    pub transitions: Vec<Transition>,
-    pub any_state: Range<usize>,
-    pub start: u16,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct State {
-    pub name: String,
-    /// `Machine/State`.
-    pub path: Arc<str>,
-    pub tag: Option<String>,
-    /// Unity's hashes of the name, of `Layer.Machine.State` and of the tag.
-    pub hashes: [i32; 3],
-    pub machine: u16,
-    /// Never negative.
-    pub speed: f32,
-    pub is_reversed: bool,
-    pub speed_by: Option<u16>,
-    pub time_by: Option<u16>,
-    pub cycle_offset: Cycles,
-    pub cycle_offset_by: Option<u16>,
-    /// Write Defaults is off.
-    pub holds: bool,
-    pub foot_ik: bool,
-    pub transitions: Range<usize>,
-    pub at: Location,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Machine {
-    pub path: String,
-    pub parent: Option<u16>,
-    pub start: Target,
-    pub entry: Vec<Branch>,
-    pub exit: Vec<Branch>,
-    pub behaviours: Vec<BehaviourDesc>,
-    pub at: Location,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    State(u16),
-    /// A machine's Entry. From there the way only leads further in, so it always ends.
-    Entry(u16),
-    Exit(u16),
-}
-
-impl Default for Target {
-    fn default() -> Self {
-        Self::State(0)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Branch {
-    pub target: Target,
-    pub condition: Condition,
-}
-
-#[derive(Debug)]
-pub(crate) struct Transition {
-    pub target: Target,
-    pub condition: Condition,
-    pub exit_time: Option<Cycles>,
-    /// The name of a window, and its hash.
-    pub window: Option<(String, i32)>,
-    pub fade: Length,
-    pub is_inertial: bool,
-    pub offset: f32,
-    pub is_synced: bool,
-    pub interrupted_by: Interruption,
-    pub is_ordered: bool,
-    pub to_self: bool,
-    /// Why it can never fire, if so.
-    pub disabled: Option<&'static str>,
-    /// `None` for Any State.
-    pub source: Option<u16>,
-    pub at: Location,
-}
-
-/// A stretch of time, in seconds or as a fraction of some state's duration.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Length {
-    pub amount: f32,
-    pub is_normalized: bool,
-}
-
-impl Length {
-    #[inline]
-    pub(crate) fn seconds(self, duration: f32) -> f32 {
-        if self.is_normalized { self.amount * duration } else { self.amount }
-    }
-}
-
-impl Logic {
-    /// The path of what `target` names.
-    pub(crate) fn path_of(&self, target: Target) -> &str {
-        match target {
-            Target::State(state) => &self.states[usize::from(state)].path,
-            Target::Entry(machine) => &self.machines[usize::from(machine)].path,
-            Target::Exit(_) => "Exit",
-        }
-    }
-
-    #[inline]
-    pub(crate) fn state(&self, index: u16) -> &State {
-        let index = usize::from(index);
-        self.states.get(index).unwrap_or_else(|| &self.one_shots[index - self.states.len()])
     }
 }
 

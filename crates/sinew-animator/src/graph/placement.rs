@@ -4,6 +4,7 @@ use sinew_pose::Vec3;
 
 use crate::animation::AnimationData;
 use crate::desc::{OneOrTwo, Positions, TreeDesc, TreeKind};
+use crate::time::{Cycles, Span};
 use crate::{Diagnostics, Location};
 
 /// The largest coordinate of a child.
@@ -98,7 +99,6 @@ fn computed(
 
 /// A clip's mean velocity as the character feels it, and its mean turn, per second.
 fn velocity(clip: &AnimationData) -> (Vec3, f32) {
-    use crate::time::{Cycles, Span};
     // Pieces, each in the frame that the character then has, keep a curved path its full length.
     const PIECES: u32 = 32;
     let Some(root) = &clip.root else { return (Vec3::ZERO, 0.0) };

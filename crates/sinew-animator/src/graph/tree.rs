@@ -91,7 +91,7 @@ impl Voice {
 
 type Point = [f32; 2];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Node {
     Empty,
     Leaf(u32),

@@ -8,7 +8,7 @@ use crate::desc::{ChildDesc, TreeKind};
 use crate::{Controller, Diagnostics, Error, Location};
 
 /// Where a tree's children lie and how it weighs them, whether or not it is playing.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TreeInfo {
     positions: Vec<[f32; 2]>,
     /// Each child is a leaf of its own index, and the parameters are numbered from 0.
