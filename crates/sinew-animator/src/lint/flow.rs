@@ -1,8 +1,10 @@
 //! Where a layer can get to from its start, and where it can get stuck.
 
-use super::Subject;
-use crate::graph::{Logic, Target};
+use super::{Subject, state_at};
+use crate::graph::{Logic, State, Target};
 use crate::{Diagnostics, Location};
+
+const UNREACHABLE: &str = "unreachable-state";
 
 pub(super) fn check(subject: &Subject, layer: usize, out: &mut Diagnostics) {
     // A transition with a faulty destination is missing from the graph.
@@ -18,12 +20,21 @@ pub(super) fn check(subject: &Subject, layer: usize, out: &mut Diagnostics) {
         Map { logic, reached: vec![false; logic.states.len() + 2 * logic.machines.len()] };
     map.flood(Target::State(logic.start));
     logic.enabled(None).for_each(|transition| map.flood(transition.target));
-    skipped_entries(&map, out);
     dead_ends(subject, layer, &map, out);
+    // A state that allows it is one that the game plays, so what follows from it is in use too.
+    let is_played = |state: &State| {
+        let desc = state_at(subject.desc, &state.at);
+        desc.is_some_and(|desc| desc.allow.iter().any(|code| code == UNREACHABLE))
+    };
+    for (index, _) in (0..).zip(&logic.states).filter(|(_, state)| is_played(state)) {
+        map.flood(Target::State(index));
+    }
+    skipped_entries(&map, out);
     unreachable(map, out);
 }
 
 /// Which states, Entries and Exits have been reached.
+#[derive(Clone)]
 struct Map<'a> {
     logic: &'a Logic,
     reached: Vec<bool>,
@@ -40,6 +51,16 @@ impl Map<'_> {
 
     fn has(&self, node: Target) -> bool {
         self.reached[self.place(node)]
+    }
+
+    /// Floods from each of `states` in turn, and returns those that had not been reached by then.
+    fn flood_each(mut self, mut states: Vec<u16>) -> Vec<u16> {
+        states.retain(|&state| {
+            let is_new = !self.has(Target::State(state));
+            self.flood(Target::State(state));
+            is_new
+        });
+        states
     }
 
     fn flood(&mut self, from: Target) {
@@ -113,28 +134,21 @@ fn dead_ends(subject: &Subject, layer: usize, map: &Map, out: &mut Diagnostics) 
     }
 }
 
-/// Reports one state of each group that is cut off, and where there is one, the group's first.
-fn unreachable(mut map: Map, out: &mut Diagnostics) {
+/// Reports the fewest states from which all that are cut off can be reached.
+fn unreachable(map: Map, out: &mut Diagnostics) {
     let logic = map.logic;
-    let mut has_way_in = vec![false; map.reached.len()];
-    for transition in logic.transitions.iter().filter(|way| way.disabled.is_none()) {
-        has_way_in[map.place(transition.target)] = true;
-    }
-    let mut states: Vec<u16> = (0..).take(logic.states.len()).collect();
-    states.sort_by_key(|&state| has_way_in[usize::from(state)]);
-    for index in states {
-        if !map.has(Target::State(index)) {
-            let state = logic.state(index);
-            out.warn(
-                "unreachable-state",
-                &state.at,
-                format!(
-                    "`{}` is unreachable by transitions, so only `play` or `cross_fade` can start it",
-                    state.path
-                ),
-                "if that is the plan, give it `allow = [\"unreachable-state\"]`; otherwise add a transition to it",
-            );
-            map.flood(Target::State(index));
-        }
+    // Going forwards drops those that an earlier state leads to, and going back a later one.
+    let mut states = map.clone().flood_each((0..).take(logic.states.len()).collect());
+    states.reverse();
+    for state in map.flood_each(states).into_iter().rev().map(|index| logic.state(index)) {
+        out.warn(
+            UNREACHABLE,
+            &state.at,
+            format!(
+                "`{}` is unreachable by transitions, so only `play` or `cross_fade` can start it",
+                state.path
+            ),
+            "if that is the plan, give it `allow = [\"unreachable-state\"]`; otherwise add a transition to it",
+        );
     }
 }

@@ -32,6 +32,8 @@ struct Timing<'a> {
     arrivals: Vec<Vec<&'a Transition>>,
     /// No synced layer stretches the states.
     has_own_pace: bool,
+    /// Some transition through Entry or Exit starts its state, whichever that is, part of the way in.
+    has_late_legs: bool,
 }
 
 pub(super) fn check(subject: &Subject, index: usize, out: &mut Diagnostics) {
@@ -47,13 +49,15 @@ pub(super) fn check(subject: &Subject, index: usize, out: &mut Diagnostics) {
         })
         .collect();
     let mut arrivals = vec![Vec::new(); logic.states.len()];
+    let mut has_late_legs = false;
     for transition in logic.transitions.iter().filter(|way| way.disabled.is_none()) {
-        if let Target::State(state) = transition.target {
-            arrivals[usize::from(state)].push(transition);
+        match transition.target {
+            Target::State(state) => arrivals[usize::from(state)].push(transition),
+            Target::Entry(_) | Target::Exit(_) => has_late_legs |= starts_late(transition),
         }
     }
     let has_own_pace = !layer.views.iter().skip(1).any(|&view| graph.layers[view].affects_timing);
-    let timing = Timing { subject, logic, played, arrivals, has_own_pace };
+    let timing = Timing { subject, logic, played, arrivals, has_own_pace, has_late_legs };
     timing.any_state(out);
     (0..logic.states.len()).for_each(|state| timing.state(state, out));
 }
@@ -90,6 +94,10 @@ impl<'a> Played<'a> {
             last_event: events.max_by(|a, b| a.0.total_cmp(&b.0)),
         })
     }
+}
+
+fn starts_late(transition: &Transition) -> bool {
+    transition.offset != 0.0 || transition.is_synced
 }
 
 fn exit_time(transition: &Transition) -> Option<f32> {
@@ -134,7 +142,7 @@ impl Timing<'_> {
         let is_steady = self.has_own_pace && state.speed_by.is_none() && state.speed > 0.0;
         let is_missed = is_steady && self.exits_inside_fade(index, played, out);
         let starts_at_zero =
-            self.arrivals[index].iter().all(|way| way.offset == 0.0 && !way.is_synced);
+            !self.has_late_legs && !self.arrivals[index].iter().copied().any(starts_late);
         if let Some(exit) = first_exit.filter(|_| is_steady && starts_at_zero && !is_missed) {
             self.beyond_exit(state, played, exit, out);
         }

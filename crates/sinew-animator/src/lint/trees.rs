@@ -127,20 +127,50 @@ fn unequal_lengths(subject: &Subject, children: &[Child], at: &Location, out: &m
 }
 
 fn doubled_events(subject: &Subject, motion: &Motion, at: &Location, out: &mut Diagnostics) {
-    let mut owners: BTreeMap<&str, &Leaf> = BTreeMap::new();
-    for leaf in subject.leaves(motion).iter().filter(|_| motion.fires_all_events) {
-        for (_, mark) in &leaf.animation.marks {
-            let Mark::Moment(event) = mark else { continue };
-            let first = *owners.entry(&event.name).or_insert(leaf);
-            if !std::ptr::eq(first, leaf) {
-                let [first, second] = [first, leaf].map(|leaf| subject.clip_name(leaf));
-                return out.warn(
-                    "doubled-events",
-                    at,
-                    format!("`{}` fires twice while `{first}` and `{second}` blend", event.name),
-                    "remove `events = \"all\"`, so that only the heaviest clip fires",
-                );
+    if motion.fires_all_events
+        && let Err((event, leaves)) = events_of(&subject.graph.leaves, &motion.root)
+    {
+        let [first, second] = leaves.map(|leaf| subject.clip_name(leaf));
+        out.warn(
+            "doubled-events",
+            at,
+            format!("`{event}` fires twice while `{first}` and `{second}` blend"),
+            "remove `events = \"all\"`, so that only the heaviest clip fires",
+        );
+    }
+}
+
+/// By the name of an event, a leaf that fires it.
+type Events<'a> = BTreeMap<&'a str, &'a Leaf>;
+
+/// The events that `node` can fire; or one of them, and two leaves that can fire it together.
+fn events_of<'a>(leaves: &'a [Leaf], node: &Node) -> Result<Events<'a>, (&'a str, [&'a Leaf; 2])> {
+    let children: Vec<&Node> = match node {
+        Node::Empty => Vec::new(),
+        &Node::Leaf(index) => {
+            let leaf = &leaves[index as usize];
+            let moments = leaf.animation.marks.iter().filter_map(|(_, mark)| match mark {
+                Mark::Moment(event) => Some((event.name.as_str(), leaf)),
+                Mark::Edge { .. } => None,
+            });
+            return Ok(moments.collect());
+        }
+        Node::Line { children, .. } => children.iter().map(|(_, child)| child).collect(),
+        Node::Plane { children, .. } => children.iter().map(|(_, child)| child).collect(),
+        Node::Direct { children, .. } => children.iter().map(|(_, child)| child).collect(),
+    };
+    let (mut all, mut previous) = (Events::new(), Events::new());
+    for child in children {
+        let own = events_of(leaves, child)?;
+        // On a line, only neighbours blend.
+        let rivals = if matches!(node, Node::Line { .. }) { &previous } else { &all };
+        for (&event, &leaf) in &own {
+            if let Some(&rival) = rivals.get(event) {
+                return Err((event, [rival, leaf]));
             }
         }
+        all.extend(&own);
+        previous = own;
     }
+    Ok(all)
 }

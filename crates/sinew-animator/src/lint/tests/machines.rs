@@ -30,6 +30,58 @@ fn a_group_that_is_cut_off_is_reported_once_by_its_first_state() {
     assert_edit_finds(&[muted], &["unreachable-state layers[0].states.Jump"]);
 }
 
+/// A layer in which nothing leaves `Idle`, and these other states.
+fn beside_idle(states: &str) -> String {
+    format!("[[layers]]\nname = \"Base\"\nstates.Idle = {{}}\n{states}")
+}
+
+#[test]
+fn a_group_is_one_group_through_a_circle_or_an_entry() {
+    let circle = r#"
+        states.Down = {}
+        states.Fall.transitions = [{ to = "Spin", exit_time = 1 }]
+        states.Spin.transitions = [{ to = "Fall", exit_time = 1 }, { to = "Down", exit_time = 1 }]"#;
+    let found = check(&beside_idle(circle));
+    let cut_off = found.iter().filter(|one| one.code == "unreachable-state");
+    let places: Vec<String> = cut_off.map(|one| one.location.to_string()).collect();
+    assert_eq!(places, ["layers[0].states.Fall"]);
+    let entry = r#"
+        machines.Air.states.Up = {}
+        machines.Ground.states.Crouch.transitions = [{ to = "Air", exit_time = 1 }]"#;
+    assert_finds(
+        &beside_idle(entry),
+        &["unreachable-state layers[0].machines.Ground.states.Crouch"],
+    );
+}
+
+#[test]
+fn what_follows_from_a_state_that_the_game_plays_is_in_use() {
+    let states = r#"
+        entry = [{ to = "Sore" }]
+        states.Sore.transitions = [{ to = "Fall", exit_time = 1 }]
+        states.Fall = { allow = ["unreachable-state"], transitions = [{ to = "Exit", exit_time = 1 }] }"#;
+    assert_finds(&beside_idle(states), &[]);
+}
+
+#[test]
+fn an_offset_through_an_entry_can_skip_the_first_exit() {
+    let layer = |offset: f32| {
+        format!(
+            r#"[[layers]]
+            name = "Base"
+            states.Idle.transitions = [{{ to = "Air", exit_time = 1, offset = {offset} }}]
+            machines.Air.states.Up.transitions = [
+                {{ to = "Idle", exit_time = 0.5 }}, {{ to = "Idle", exit_time = 0.8 }},
+            ]"#
+        )
+    };
+    assert_finds(
+        &layer(0.0),
+        &["shadowed-transition layers[0].machines.Air.states.Up.transitions[1]"],
+    );
+    assert_finds(&layer(0.6), &[]);
+}
+
 #[test]
 fn entry_branches_count_only_once_something_passes_them() {
     let layer = |way_out: &str| {

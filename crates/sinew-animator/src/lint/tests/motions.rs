@@ -59,6 +59,8 @@ fn events_of_all_children_double_up() {
     assert_edit_finds(&[all, steps], &["doubled-events trees.locomotion.events"]);
     assert_edit_finds(&[all], &[]);
     assert_edit_finds(&[steps], &[]);
+    let idle_between = ("\"idle\", at = 0", "\"idle\", at = 2, speed = 3");
+    assert_edit_finds(&[all, steps, idle_between], &[]);
 }
 
 #[test]
