@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sinew::animator::Binder;
 use sinew::humanoid::{Bone, Retargeter};
+use sinew::pose::Track;
 use sinew::{Model, Quat, Vec3};
 
 use crate::stage::{
@@ -113,6 +114,24 @@ fn a_model_with_no_root_joint_travels_by_the_sources() {
             near(moved.ticks(1, 0.1).stride(), Vec3::Z * (0.1 * way * brutes_stride()), 1e-4);
             near(moved.joint("foot_l"), authored.ticks(1, 0.1).joint("foot_l"), 5e-4);
         }
+    }
+}
+
+#[test]
+fn height_goes_by_the_feet_however_finely_the_source_is_keyed() {
+    let mut fine = MANNEQUIN.clone();
+    let socket = fine.rig.joint("LeftHandSocket").unwrap();
+    let walk = fine.clips.iter_mut().find(|clip| clip.name == "Walk").unwrap();
+    walk.joint_mut(socket).scale = Some(Track::linear([(0.0, Vec3::ONE), (0.005, Vec3::ONE)]));
+    walk.frame_rate = None;
+
+    let (model, by_feet) = (rootless(&BRUTE), "root.height = { reference = 'feet', bake = false }");
+    let text = playing("root_motion = 'Root'", &format!("{WALK}, {by_feet}"));
+    let [mut fine, mut usual] = [&fine, &*MANNEQUIN].map(|source| {
+        Walker::of(&bind_with(Binder::new(&model).source("m", source), &text).unwrap())
+    });
+    for _ in 0..9 {
+        near(fine.ticks(1, 0.1).place.translation, usual.ticks(1, 0.1).place.translation, 1e-3);
     }
 }
 

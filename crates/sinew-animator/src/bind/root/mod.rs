@@ -139,8 +139,12 @@ impl Extraction<'_> {
     /// The character's heights, and whether they are the clip's to set. A bob or a jump stays in the pose,
     /// where fades cannot add it up into a drift.
     fn heights(&self, clip: &RawClip, path: &Path) -> (Vec<f32>, bool) {
+        // The path may be that of the clip before it was retargeted, whose keys were spaced otherwise.
+        let steps = path.points.len() as u32 - 1;
         let heights: Vec<f32> = match &self.feet {
-            Some(avatar) => path::bodies(clip, avatar).map(|body| body.foot_height).collect(),
+            Some(avatar) => {
+                path::bodies(clip, avatar, steps).map(|body| body.foot_height).collect()
+            }
             None => path.points.iter().map(|point| point.y - path.rest.y).collect(),
         };
         let slack = (LEVEL * path::extent(self.rig).size().length()).max(1e-6);

@@ -31,7 +31,7 @@ impl Path {
             return None;
         }
         let rest = rig.rest_matrices()[joint].to_transform();
-        let places = step_times(clip).map(|time| {
+        let places = step_times(clip, step_count(clip)).map(|time| {
             let place =
                 placed(rig, Some(joint), |joint| local(clip, rig, joint, time)).to_transform();
             (place.translation, place.rotation * rest.rotation.inverse())
@@ -43,7 +43,8 @@ impl Path {
     pub(super) fn of_body(clip: &RawClip, avatar: &Avatar) -> Option<Self> {
         is_placed(clip, avatar.rig(), hips(avatar)).then(|| {
             let rest = avatar.body(&avatar.rig().model_matrices(avatar.t_pose())).center;
-            Self::new(bodies(clip, avatar).map(|body| (body.center, body.rotation)), rest, true)
+            let bodies = bodies(clip, avatar, step_count(clip));
+            Self::new(bodies.map(|body| (body.center, body.rotation)), rest, true)
         })
     }
 
@@ -86,15 +87,15 @@ pub(super) fn step_count(clip: &RawClip) -> u32 {
     ((clip.duration * edit::frame_rate(clip)).round() as u32).clamp(1, 1 << 20) * 2
 }
 
-fn step_times(clip: &RawClip) -> impl Iterator<Item = f32> {
-    let steps = step_count(clip);
+fn step_times(clip: &RawClip, steps: u32) -> impl Iterator<Item = f32> {
     (0..=steps).map(move |step| clip.duration * (step as f32 / steps as f32))
 }
 
-/// The body at each step.
-pub(super) fn bodies(clip: &RawClip, avatar: &Avatar) -> impl Iterator<Item = Body> {
+/// The body at the start, and after each of so many even steps.
+pub(super) fn bodies(clip: &RawClip, avatar: &Avatar, steps: u32) -> impl Iterator<Item = Body> {
     let rig = avatar.rig();
-    step_times(clip).map(move |time| avatar.body(&rig.model_matrices(clip.sample(rig, time))))
+    step_times(clip, steps)
+        .map(move |time| avatar.body(&rig.model_matrices(clip.sample(rig, time))))
 }
 
 /// The box around the joints at rest.
