@@ -36,7 +36,7 @@ impl Avatar {
             heights.fold(f32::INFINITY, f32::min)
         });
         Body {
-            center: mass_centre(self.map(), &positions),
+            center: mass_center(self.map(), &positions),
             rotation: body_frame(&positions) * t_frame.inverse(),
             foot_height: left.min(right),
         }
@@ -44,7 +44,7 @@ impl Avatar {
 
     /// The height of the centre of mass above the floor in the T-pose, in the model's units.
     pub fn human_scale(&self) -> f32 {
-        mass_centre(self.map(), &self.t().positions).y
+        mass_center(self.map(), &self.t().positions).y
     }
 
     /// The length from hip to ankle, in the model's units. Retargeted travel scales with it.
@@ -79,7 +79,7 @@ pub(crate) fn body_frame(at: &PerBone<Vec3>) -> Quat {
 }
 
 /// Uses Unity's masses and mass points, since its clips store where this centre goes.
-pub(crate) fn mass_centre(map: &BoneMap, at: &PerBone<Vec3>) -> Vec3 {
+pub(crate) fn mass_center(map: &BoneMap, at: &PerBone<Vec3>) -> Vec3 {
     let (mut moment, mut total) = (Vec3::ZERO, 0.0);
     for bone in Bone::ALL.into_iter().filter(|&bone| mass(bone) > 0.0) {
         let bearer = if map.has(bone) { bone } else { map.parent(bone).unwrap_or(Bone::Hips) };

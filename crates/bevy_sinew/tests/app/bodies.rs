@@ -148,14 +148,14 @@ fn with_sockets_only_no_other_joint_has_an_entity_and_nothing_moves_differently(
 
     // Bevy works the bounds of the others out from their joints' entities.
     let mut boxes = [own, others].map(|meshes: Vec<Entity>| {
-        let centre = |&mesh: &Entity| {
+        let center = |&mesh: &Entity| {
             stage
                 .the::<GlobalTransform>(mesh)
                 .transform_point(stage.the::<Aabb>(mesh).center.into())
         };
-        Vec::from_iter(meshes.iter().map(centre))
+        Vec::from_iter(meshes.iter().map(center))
     });
-    boxes.iter_mut().for_each(|centres| centres.sort_by(|a, b| a.y.total_cmp(&b.y)));
+    boxes.iter_mut().for_each(|centers| centers.sort_by(|a, b| a.y.total_cmp(&b.y)));
     boxes[0].iter().zip(&boxes[1]).for_each(|(&own, &other)| assert_near(own, other));
 }
 

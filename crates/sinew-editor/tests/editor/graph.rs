@@ -6,7 +6,7 @@ use sinew::animator::desc::{LayerDesc, OneOrTwo};
 use sinew_editor::Project;
 use sinew_editor::document::place;
 
-use crate::hands::{centre, choose, click, click_later, double_click, drag, drag_with};
+use crate::hands::{center, choose, click, click_later, double_click, drag, drag_with};
 use crate::support::{Window, corpus, open, settle, text, window};
 
 const HERO: &str = r##"format = 1
@@ -44,17 +44,17 @@ fn selected(window: &Window) -> Vec<String> {
 }
 
 fn drag_onto(window: &mut Window, from: &str, to: &str) {
-    let [from, to] = [from, to].map(|label| centre(window, label));
+    let [from, to] = [from, to].map(|label| center(window, label));
     drag(window, from, to);
 }
 
 #[test]
 fn moving_a_state_changes_its_line_and_moves_no_other() {
     let (mut window, _folder) = open(HERO);
-    let [from, other] = ["State 挥手", "State Move"].map(|label| centre(&window, label));
+    let [from, other] = ["State 挥手", "State Move"].map(|label| center(&window, label));
     drag(&mut window, from, from + vec2(-40.0, 120.0));
-    assert!(centre(&window, "State 挥手").distance(from + vec2(-40.0, 120.0)) < 10.0);
-    assert_eq!(centre(&window, "State Move"), other);
+    assert!(center(&window, "State 挥手").distance(from + vec2(-40.0, 120.0)) < 10.0);
+    assert_eq!(center(&window, "State Move"), other);
     let edited = text(&window);
     let changed: Vec<_> =
         edited.lines().zip(HERO.lines()).filter(|(new, old)| new != old).collect();
@@ -66,11 +66,11 @@ fn moving_a_state_changes_its_line_and_moves_no_other() {
 #[test]
 fn arranging_takes_the_positions_out_again() {
     let (mut window, _folder) = open(HERO);
-    let from = centre(&window, "State Move");
+    let from = center(&window, "State Move");
     drag(&mut window, from, from + vec2(0.0, -90.0));
     assert_ne!(text(&window), HERO);
     click(&mut window, "Arrange");
-    assert_eq!((text(&window), centre(&window, "State Move")), (HERO.to_owned(), from));
+    assert_eq!((text(&window), center(&window, "State Move")), (HERO.to_owned(), from));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn states_are_added_renamed_started_in_and_deleted() {
     let (mut window, _folder) = open(HERO);
     let empty = window.get_by_label("State graph").rect().left_top() + vec2(150.0, 40.0);
     double_click(&mut window, empty);
-    assert!(centre(&window, "State State").distance(empty) < 10.0);
+    assert!(center(&window, "State State").distance(empty) < 10.0);
     window.key_press(Key::F2);
     settle(&mut window);
     window.get_by_label("New name").type_text("站立 \"1\"");
@@ -125,9 +125,9 @@ fn a_frame_selects_what_it_touches() {
     let all = window.get_by_label("State graph").rect().shrink(4.0);
     drag(&mut window, all.left_top(), all.right_bottom());
     assert_eq!(selected(&window).len(), 6);
-    let [from, other] = ["State Move", "Machine Air"].map(|label| centre(&window, label));
+    let [from, other] = ["State Move", "Machine Air"].map(|label| center(&window, label));
     drag(&mut window, from, from + vec2(0.0, 50.0));
-    assert_eq!(centre(&window, "Machine Air") - other, centre(&window, "State Move") - from);
+    assert_eq!(center(&window, "Machine Air") - other, center(&window, "State Move") - from);
     assert!(base(&window).machines["Air"].position.is_some());
 }
 
@@ -140,7 +140,7 @@ fn the_view_pans_zooms_and_frames_everything() {
         PointerButton::Middle,
         [first.center(), first.center() + vec2(60.0, 30.0)],
     );
-    assert!(centre(&window, "State Move").distance(first.center() + vec2(60.0, 30.0)) < 0.1);
+    assert!(center(&window, "State Move").distance(first.center() + vec2(60.0, 30.0)) < 0.1);
     window.event(egui::Event::Zoom(1.5));
     settle(&mut window);
     assert!((window.get_by_label("State Move").rect().width() - 1.5 * first.width()).abs() < 0.1);
@@ -154,7 +154,7 @@ fn machines_are_entered_and_left_in_a_synced_layer_too() {
     for (layer, top) in ["Go to Base", "Go to Hurt, synced to Base"].into_iter().enumerate() {
         window.state_mut().workspace.selection.open(place::of_layer(layer));
         settle(&mut window);
-        let air = centre(&window, "Machine Air");
+        let air = center(&window, "Machine Air");
         double_click(&mut window, air);
         window.get_by_label("Move, in Base");
         choose(&mut window, "State Leap", &["Plays", "Walk"]);
@@ -225,12 +225,12 @@ fn warnings_and_errors_show_on_their_nodes() {
 #[test]
 fn a_trees_point_sets_its_parameters_and_its_children_can_be_moved() {
     let (mut window, _folder) = open(HERO);
-    let state = centre(&window, "State Move");
+    let state = center(&window, "State Move");
     double_click(&mut window, state);
     window.get_by_label("Idle weighs 1.00");
     let [idle, run, left] =
-        ["Idle", "Run", "RunLeft"].map(|name| centre(&window, &format!("Child {name}")));
-    assert_eq!(centre(&window, "Blend point"), idle);
+        ["Idle", "Run", "RunLeft"].map(|name| center(&window, &format!("Child {name}")));
+    assert_eq!(center(&window, "Blend point"), idle);
     drag(&mut window, idle, idle.lerp(left, 0.25));
     window.get_by_label("RunLeft weighs 0.25");
     drag(&mut window, idle.lerp(left, 0.5), idle.lerp(run, 0.75));
@@ -273,10 +273,10 @@ fn a_unity_controller_can_be_rearranged_but_not_edited() {
     let mut window = window(Project::open(corpus(path)));
     let before = window.state().workspace.project.desc().clone();
     let label = format!("State {}", before.layers[0].states.keys().next().unwrap());
-    let from = centre(&window, &label);
+    let from = center(&window, &label);
     drag(&mut window, from, from + vec2(0.0, 60.0));
     window.key_press(Key::Delete);
     settle(&mut window);
-    assert!(centre(&window, &label).distance(from + vec2(0.0, 60.0)) < 10.0);
+    assert!(center(&window, &label).distance(from + vec2(0.0, 60.0)) < 10.0);
     assert_eq!(*window.state().workspace.project.desc(), before);
 }

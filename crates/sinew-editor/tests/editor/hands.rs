@@ -49,7 +49,7 @@ pub(crate) fn rect(window: &Window, label: &str) -> Rect {
 }
 
 /// The middle of what is called `label`.
-pub(crate) fn centre(window: &Window, label: &str) -> Pos2 {
+pub(crate) fn center(window: &Window, label: &str) -> Pos2 {
     rect(window, label).center()
 }
 

@@ -6,7 +6,7 @@ use sinew::animator::ParameterValue::{Bool, Float};
 use sinew::assets::script::{Runner, Script};
 use sinew_editor::Run;
 
-use crate::hands::{centre, click_later, drag};
+use crate::hands::{center, click_later, drag};
 use crate::support::{Window, open, settle, text};
 
 const HERO: &str = r##"format = 1
@@ -46,9 +46,9 @@ fn jumped() -> (Window, tempfile::TempDir) {
 fn controls_act_on_the_run_and_leave_the_file_alone() {
     let (mut window, _folder) = open(HERO);
     click_later(&mut window, "Set grounded");
-    let speed = centre(&window, "Slide speed");
+    let speed = center(&window, "Slide speed");
     drag(&mut window, speed, speed + vec2(400.0, 0.0));
-    let weight = centre(&window, "Slide the weight of Arm");
+    let weight = center(&window, "Slide the weight of Arm");
     drag(&mut window, weight, weight - vec2(100.0, 0.0));
     let animator = run(&window).animator();
     let values: Vec<_> = animator.parameters().map(|(_, value)| value).collect();

@@ -55,7 +55,7 @@ type Known = [[Option<usize>; 3]; 2];
 
 impl Pair {
     /// The point between the two limbs' upper (0), lower (1) or end (2) joints.
-    fn centre(self, skeleton: &Skeleton, level: usize) -> Vec3 {
+    fn center(self, skeleton: &Skeleton, level: usize) -> Vec3 {
         midpoint(skeleton.positions[self.0[0][level]], skeleton.positions[self.0[1][level]])
     }
 
@@ -184,7 +184,7 @@ fn is_mirrored(skeleton: &Skeleton, Pair([first, second]): Pair) -> bool {
 }
 
 fn is_body(skeleton: &Skeleton, legs: Pair, arms: Pair) -> bool {
-    let trunk = arms.centre(skeleton, 0) - legs.centre(skeleton, 0);
+    let trunk = arms.center(skeleton, 0) - legs.center(skeleton, 0);
     let up = trunk.normalize_or_zero();
     let hangs = |[hip, _, foot]: [usize; 3]| {
         direction(skeleton.positions[foot], skeleton.positions[hip]).dot(up) > super::UPRIGHT
@@ -201,7 +201,7 @@ fn is_body(skeleton: &Skeleton, legs: Pair, arms: Pair) -> bool {
 /// Toes point forwards and knees bend forwards. Failing both, a model faces +Z, or -Y if Z is up.
 fn guess_left(skeleton: &Skeleton, legs: Pair, arms: Pair) -> Vec3 {
     let at = |joint: usize| skeleton.positions[joint];
-    let up = direction(legs.centre(skeleton, 2), arms.centre(skeleton, 0));
+    let up = direction(legs.center(skeleton, 2), arms.center(skeleton, 0));
     let mut forward = (Vec3::Z - Vec3::Y) * 0.01 * legs.length(skeleton);
     for [hip, knee, foot] in legs.0 {
         let toe = skeleton.main_line(foot).take(DEPTH).last().unwrap_or(foot);

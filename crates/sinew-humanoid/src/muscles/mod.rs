@@ -9,7 +9,7 @@ use sinew_pose::{Quat, Transform, Vec3};
 use self::joint::{Angles, Axes};
 pub use self::table::Muscle;
 use self::table::is_finger;
-use crate::body::{body_frame, mass_centre};
+use crate::body::{body_frame, mass_center};
 use crate::bone::PerBone;
 use crate::geometry::mirror_rotation;
 use crate::linkage::Figure;
@@ -148,7 +148,7 @@ impl MuscleRig {
         let (figure, positions) = avatar.read_figure(&placed);
         let angles = self.angles(&figure.turns.map(mirror_rotation));
         HumanPose {
-            body_position: mass_centre(avatar.map(), &positions) / avatar.human_scale(),
+            body_position: mass_center(avatar.map(), &positions) / avatar.human_scale(),
             body_rotation: self.body_rotation(&positions),
             muscles: std::array::from_fn(|index| {
                 let range = self.ranges[index];
@@ -171,7 +171,7 @@ impl MuscleRig {
         let turn = pose.body_rotation.normalize() * self.body_rotation(&positions).inverse();
         figure.turns = turns.map(|own| turn * own);
         figure.seat = pose.body_position * avatar.human_scale()
-            - turn * mass_centre(avatar.map(), &positions);
+            - turn * mass_center(avatar.map(), &positions);
         figure
     }
 

@@ -127,8 +127,8 @@ impl Stance {
 /// `pose` with its trunk upright over the origin, facing +Z.
 fn upright(pose: &BonePose) -> BonePose {
     let mut pose = pose.turned(body_frame(&pose.positions).inverse());
-    let centre = seat(&pose.positions);
-    pose.positions = pose.positions.map(|position| position - centre);
+    let center = seat(&pose.positions);
+    pose.positions = pose.positions.map(|position| position - center);
     pose
 }
 

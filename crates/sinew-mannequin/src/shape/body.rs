@@ -172,20 +172,20 @@ const EAR: Tube = Tube {
 
 /// Both temples, the nape, and a quiff swept to one side.
 const HAIR_DABS: &[Dab] = &[
-    Dab { centre: [76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
-    Dab { centre: [-76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
-    Dab { centre: [0, 1575, -80], radius: 90, push: [0, -8, 16], bind: ("Head", 0.0) },
-    Dab { centre: [-30, 1735, 95], radius: 85, push: [-10, 10, 24], bind: ("Head", 0.0) },
+    Dab { center: [76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
+    Dab { center: [-76, 1668, 52], radius: 52, push: [0, -32, -18], bind: ("Head", 0.0) },
+    Dab { center: [0, 1575, -80], radius: 90, push: [0, -8, 16], bind: ("Head", 0.0) },
+    Dab { center: [-30, 1735, 95], radius: 85, push: [-10, 10, 24], bind: ("Head", 0.0) },
 ];
 
 /// Neckline, buttock, groin, chest, shoulder and the top of the arm.
 pub(super) const TRUNK_DABS: &[Dab] = &[
-    Dab { centre: [0, 1490, 55], radius: 90, push: [0, -11, 4], bind: ("UpperChest", 0.0) },
-    Dab { centre: [85, 905, -100], radius: 120, push: [0, 0, -16], bind: ("UpperLeg", 0.1) },
-    Dab { centre: [130, 870, 40], radius: 170, push: [0, 0, 0], bind: ("UpperLeg", 0.65) },
-    Dab { centre: [80, 1330, 115], radius: 110, push: [0, 0, 6], bind: ("UpperChest", 0.0) },
-    Dab { centre: [160, 1450, -10], radius: 170, push: [0, 0, 0], bind: ("Shoulder", 0.9) },
-    Dab { centre: [190, 1420, -10], radius: 130, push: [0, 0, 0], bind: ("UpperArmTwist", 0.25) },
+    Dab { center: [0, 1490, 55], radius: 90, push: [0, -11, 4], bind: ("UpperChest", 0.0) },
+    Dab { center: [85, 905, -100], radius: 120, push: [0, 0, -16], bind: ("UpperLeg", 0.1) },
+    Dab { center: [130, 870, 40], radius: 170, push: [0, 0, 0], bind: ("UpperLeg", 0.65) },
+    Dab { center: [80, 1330, 115], radius: 110, push: [0, 0, 6], bind: ("UpperChest", 0.0) },
+    Dab { center: [160, 1450, -10], radius: 170, push: [0, 0, 0], bind: ("Shoulder", 0.9) },
+    Dab { center: [190, 1420, -10], radius: 130, push: [0, 0, 0], bind: ("UpperArmTwist", 0.25) },
 ];
 
 pub(crate) fn body(skeleton: &Skeleton) -> Surface {
@@ -247,8 +247,8 @@ fn add_finger(cage: &mut Cage, side: Side, finger: &Finger) {
         (1.02, 0.6, 3.0),
     ];
     let rings = profile.map(|(fraction, thickness, link)| {
-        let centre = finger.point(fraction).to_array().map(|c| (c * 1000.0).round() as i16);
-        (centre, [(f32::from(finger.radius) * thickness).round() as i16; 2], link, Skin)
+        let center = finger.point(fraction).to_array().map(|c| (c * 1000.0).round() as i16);
+        (center, [(f32::from(finger.radius) * thickness).round() as i16; 2], link, Skin)
     });
     let bones = finger.bones();
     let chain = &["Hand", &bones[0], &bones[1], &bones[2]];

@@ -30,7 +30,7 @@ pub(super) struct Tube<'a> {
 
 /// A soft, round brush stroke that moves vertices and binds them to a joint.
 pub(super) struct Dab {
-    pub(super) centre: Millimetres,
+    pub(super) center: Millimetres,
     pub(super) radius: i16,
     pub(super) push: Millimetres,
     pub(super) bind: (&'static str, f32),
@@ -89,10 +89,10 @@ impl<'a> Cage<'a> {
     }
 
     pub(super) fn dab(&mut self, side: Side, dab: &Dab) {
-        let (centre, push) = (side.point(metres(dab.centre)), side.point(metres(dab.push)));
+        let (center, push) = (side.point(metres(dab.center)), side.point(metres(dab.push)));
         let joint = self.skeleton.on(side, dab.bind.0);
         for vertex in &mut self.surface.vertices {
-            let distance = vertex.position.distance(centre) * 1000.0 / f32::from(dab.radius);
+            let distance = vertex.position.distance(center) * 1000.0 / f32::from(dab.radius);
             let strength = crate::smoothstep(1.0 - distance);
             vertex.position += push * strength;
             vertex.bind(joint, dab.bind.1 * strength);
@@ -117,7 +117,7 @@ impl<'a> Cage<'a> {
         self.surface.polygons.push(Polygon { corners, paint });
     }
 
-    fn ring(&mut self, side: Side, tube: &Tube, &(centre, radii, link, _): &Ring) -> Vec<usize> {
+    fn ring(&mut self, side: Side, tube: &Tube, &(center, radii, link, _): &Ring) -> Vec<usize> {
         let across = tube.along.cross(tube.front).normalize_or_zero();
         let front = across.cross(tube.along).normalize_or_zero();
         // Subdivision shrinks a ring to about the circle within it.
@@ -127,7 +127,7 @@ impl<'a> Cage<'a> {
             let (sin, cos) = libm::sincosf(TAU * index as f32 / tube.sides as f32);
             let bulge = 1.0 + tube.squareness * (1.0 / sin.abs().max(cos.abs()) - 1.0);
             let offset = (front * (cos * depth) + across * (sin * width)) * bulge;
-            self.vertex(side, metres(centre) + offset, tube.chain, link)
+            self.vertex(side, metres(center) + offset, tube.chain, link)
         };
         let mut ring: Vec<usize> = (0..tube.sides).map(corner).collect();
         if side == Side::Right {

@@ -96,13 +96,13 @@ fn draw(cage: &mut Cage, head: &Surface, side: Side, feature: &Feature, oval: Ov
         let position = Vec3::new(x, y, head.front_at(x, y) + feature.relief);
         cage.vertex(side, position, &[feature.joint], 0.0)
     };
-    let centre = vertex(0.0, 0);
+    let center = vertex(0.0, 0);
     let mut spokes: Vec<_> = (0..SEGMENTS).map(|i| [vertex(0.5, i), vertex(1.0, i)]).collect();
     if side == Side::Right {
         spokes.reverse();
     }
     for (spoke, next) in spokes.iter().zip(spokes.iter().cycle().skip(1)) {
-        cage.polygon(vec![centre, spoke[0], next[0]], feature.paint);
+        cage.polygon(vec![center, spoke[0], next[0]], feature.paint);
         cage.polygon(vec![spoke[0], spoke[1], next[1], next[0]], feature.paint);
     }
 }

@@ -87,18 +87,18 @@ impl Surface {
     /// The surface must be closed.
     pub(super) fn subdivided(&self) -> Self {
         let old = |index: &usize| (&self.vertices[*index], 1.0);
-        let centres: Vec<Vertex> =
+        let centers: Vec<Vertex> =
             self.polygons.iter().map(|p| Vertex::mean(p.corners.iter().map(old))).collect();
 
         let mut beside_edge: BTreeMap<[usize; 2], Vec<(&Vertex, f32)>> = BTreeMap::new();
         let mut round_vertex = vec![Vec::new(); self.vertices.len()];
-        for (polygon, centre) in self.polygons.iter().zip(&centres) {
+        for (polygon, center) in self.polygons.iter().zip(&centers) {
             for (edge, &corner) in polygon.edges().zip(&polygon.corners) {
                 beside_edge
                     .entry(edge)
                     .or_insert(edge.iter().map(old).collect())
-                    .push((centre, 1.0));
-                round_vertex[corner].extend([(centre, 1.0), old(&(edge[0] + edge[1] - corner))]);
+                    .push((center, 1.0));
+                round_vertex[corner].extend([(center, 1.0), old(&(edge[0] + edge[1] - corner))]);
             }
         }
 
@@ -112,12 +112,12 @@ impl Surface {
             .into_iter()
             .map(|(edge, terms)| (edge, finer.add(Vertex::mean(terms))))
             .collect();
-        for (polygon, centre) in self.polygons.iter().zip(&centres) {
-            let centre = finer.add(centre.clone());
+        for (polygon, center) in self.polygons.iter().zip(&centers) {
+            let center = finer.add(center.clone());
             let middles: Vec<usize> = polygon.edges().map(|edge| midpoints[&edge]).collect();
             for (index, &corner) in polygon.corners.iter().enumerate() {
                 let before = middles[(index + middles.len() - 1) % middles.len()];
-                let corners = vec![corner, middles[index], centre, before];
+                let corners = vec![corner, middles[index], center, before];
                 finer.polygons.push(Polygon { corners, paint: polygon.paint });
             }
         }

@@ -157,13 +157,13 @@ impl Doll {
         is_chosen: bool,
     ) -> Response {
         let radius = self.scale * if bone.is_required() { 2.9 } else { 2.1 };
-        let centre = self.on_screen(place(bone));
-        let rect = Rect::from_center_size(centre, Vec2::splat(7.0 * self.scale));
+        let center = self.on_screen(place(bone));
+        let rect = Rect::from_center_size(center, Vec2::splat(7.0 * self.scale));
         let response = touch(ui, rect, format!("{} bone", spelled(bone.name())));
         let fill = if is_filled { color } else { theme::CANVAS };
-        self.painter.circle(centre, radius, fill, Stroke::new(1.2, color));
+        self.painter.circle(center, radius, fill, Stroke::new(1.2, color));
         if is_chosen || response.hovered() {
-            self.painter.circle_stroke(centre, radius + 3.0, Stroke::new(1.5, theme::TEXT));
+            self.painter.circle_stroke(center, radius + 3.0, Stroke::new(1.5, theme::TEXT));
         }
         response
     }

@@ -10,7 +10,7 @@ const MARGIN: f32 = 22.0;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
     /// The place in the graph that is in the middle of the view.
-    centre: Pos2,
+    center: Pos2,
     /// Points to the graph's unit.
     pub zoom: f32,
     /// The canvas, on the screen.
@@ -21,7 +21,7 @@ pub(super) struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Pos2::ZERO, zoom: 1.0, view: Rect::NOTHING, is_framing: true }
+        Self { center: Pos2::ZERO, zoom: 1.0, view: Rect::NOTHING, is_framing: true }
     }
 }
 
@@ -42,14 +42,14 @@ impl Camera {
         if area.is_finite() && self.view.is_finite() {
             let room = self.view.size() - Vec2::splat(2.0 * MARGIN);
             let zoom = (room / area.size().max(Vec2::splat(1.0))).min_elem();
-            (self.centre, self.zoom) = (area.center(), zoom.clamp(MIN_ZOOM, 1.0));
+            (self.center, self.zoom) = (area.center(), zoom.clamp(MIN_ZOOM, 1.0));
             self.is_framing = false;
         }
     }
 
     /// Moves by points on the screen.
     pub(super) fn pan(&mut self, by: Vec2) {
-        self.centre -= by / self.zoom;
+        self.center -= by / self.zoom;
         self.is_framing = false;
     }
 
@@ -61,11 +61,11 @@ impl Camera {
     }
 
     pub(super) fn to_screen(self, point: Pos2) -> Pos2 {
-        self.view.center() + (point - self.centre) * self.zoom
+        self.view.center() + (point - self.center) * self.zoom
     }
 
     pub(super) fn to_graph(self, point: Pos2) -> Pos2 {
-        self.centre + (point - self.view.center()) / self.zoom
+        self.center + (point - self.view.center()) / self.zoom
     }
 
     pub(super) fn rect_to_screen(self, rect: Rect) -> Rect {
@@ -74,6 +74,6 @@ impl Camera {
 
     /// The part of the graph that is in view.
     pub(super) fn visible(self) -> Rect {
-        Rect::from_center_size(self.centre, self.view.size() / self.zoom)
+        Rect::from_center_size(self.center, self.view.size() / self.zoom)
     }
 }

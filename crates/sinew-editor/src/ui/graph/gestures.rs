@@ -118,8 +118,8 @@ impl Board {
             (self.chart.arrows_in(camera.visible()).map(|(index, arrow)| (index, &arrow.route)))
                 .filter(|(_, route)| route.bounds.expand(reach).contains(point))
                 .map(|(index, route)| {
-                    let is_on_label = route.label.is_some_and(|centre| {
-                        (centre.x - point.x).abs() < 30.0 && (centre.y - point.y).abs() < 9.0
+                    let is_on_label = route.label.is_some_and(|center| {
+                        (center.x - point.x).abs() < 30.0 && (center.y - point.y).abs() < 9.0
                     });
                     (index, route.distance(point).min(if is_on_label { reach } else { f32::MAX }))
                 });
@@ -153,10 +153,10 @@ impl Board {
                 });
                 for handle in handles.chain(hot) {
                     match (handle, self.handle_place(handle)) {
-                        (Handle::Port(_), Some(centre)) => {
-                            picture.port(centre, hot == Some(handle))
+                        (Handle::Port(_), Some(center)) => {
+                            picture.port(center, hot == Some(handle))
                         }
-                        (Handle::Tip(_), Some(centre)) => picture.tip(centre, hot == Some(handle)),
+                        (Handle::Tip(_), Some(center)) => picture.tip(center, hot == Some(handle)),
                         (_, None) => {}
                     }
                 }

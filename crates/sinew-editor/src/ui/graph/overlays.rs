@@ -92,7 +92,7 @@ impl Board {
                 ui.interact(rect, canvas.id.with(count), Sense::hover()).widget_info(info);
             }
         };
-        let spot = |centre: Pos2| Rect::from_center_size(centre, Vec2::splat(8.0));
+        let spot = |center: Pos2| Rect::from_center_size(center, Vec2::splat(8.0));
         let is_selected = |item| self.selected.binary_search(&item).is_ok();
         for (index, node) in self.chart.nodes.iter().enumerate() {
             let (item, rect) = (Item::Node(index), camera.rect_to_screen(node.rect));

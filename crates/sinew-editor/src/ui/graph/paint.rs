@@ -56,7 +56,7 @@ impl Picture<'_> {
             }
         }
         for &(_, arrow) in plain.iter().filter(|_| self.camera.zoom >= LABEL_ZOOM) {
-            arrow.route.label.inspect(|&centre| self.label(arrow, centre, theme::WEAK));
+            arrow.route.label.inspect(|&center| self.label(arrow, center, theme::WEAK));
         }
         let nodes = self.chart.nodes.iter().enumerate();
         nodes
@@ -66,15 +66,15 @@ impl Picture<'_> {
     }
 
     /// The handle that new arrows are dragged from.
-    pub(super) fn port(&self, centre: Pos2, is_hot: bool) {
+    pub(super) fn port(&self, center: Pos2, is_hot: bool) {
         let fill = if is_hot { theme::ACCENT } else { theme::CANVAS };
-        self.painter.circle(centre, PORT_RADIUS - 1.0, fill, Stroke::new(1.5, theme::ACCENT));
+        self.painter.circle(center, PORT_RADIUS - 1.0, fill, Stroke::new(1.5, theme::ACCENT));
     }
 
     /// The handle round an arrow's head.
-    pub(super) fn tip(&self, centre: Pos2, is_hot: bool) {
+    pub(super) fn tip(&self, center: Pos2, is_hot: bool) {
         let fill = theme::ACCENT.gamma_multiply(if is_hot { 0.5 } else { 0.15 });
-        self.painter.circle(centre, PORT_RADIUS + 2.0, fill, Stroke::new(1.0, theme::ACCENT));
+        self.painter.circle(center, PORT_RADIUS + 2.0, fill, Stroke::new(1.0, theme::ACCENT));
     }
 
     /// An arrow that is not attached yet, between two points of the screen.
@@ -187,17 +187,17 @@ impl Picture<'_> {
         let is_legible = self.camera.zoom >= LABEL_ZOOM;
         let is_only = self.selected == [Item::Arrow(index)];
         let middle = || arrow.route.at(0.5).filter(|_| is_only).map(|(point, _)| point);
-        if let Some(centre) = arrow.route.label.filter(|_| is_legible).or_else(middle) {
-            self.label(arrow, centre, if is_selected { theme::ACCENT } else { theme::TEXT });
+        if let Some(center) = arrow.route.label.filter(|_| is_legible).or_else(middle) {
+            self.label(arrow, center, if is_selected { theme::ACCENT } else { theme::TEXT });
         }
     }
 
-    fn label(&self, arrow: &Arrow, centre: Pos2, colour: Color32) {
+    fn label(&self, arrow: &Arrow, center: Pos2, colour: Color32) {
         let (font, width) = (self.font(LABEL_SIZE), MAX_LABEL_WIDTH * self.camera.zoom.max(0.8));
         let fit = |line| text::fitted(&self.painter, line, font.clone(), width, 1);
         let lines: Vec<_> = arrow.label.lines().map(fit).collect();
         let height: f32 = lines.iter().map(|line| line.size().y).sum();
-        let mut top = self.camera.to_screen(centre) - Vec2::Y * height / 2.0;
+        let mut top = self.camera.to_screen(center) - Vec2::Y * height / 2.0;
         for line in lines {
             let rect = Align2::CENTER_TOP.anchor_size(top, line.size());
             self.painter.rect_filled(rect.expand2(vec2(3.0, 0.5)), 3.0, theme::CANVAS);
@@ -289,10 +289,10 @@ impl Picture<'_> {
         }
     }
 
-    fn badge(&self, centre: Pos2, radius: f32, colour: Color32) {
+    fn badge(&self, center: Pos2, radius: f32, colour: Color32) {
         let radius = self.scaled(radius);
-        self.painter.circle(centre, radius, colour, Stroke::new(1.5, theme::CANVAS));
-        let down = |share: f32| centre + Vec2::Y * share * radius;
+        self.painter.circle(center, radius, colour, Stroke::new(1.5, theme::CANVAS));
+        let down = |share: f32| center + Vec2::Y * share * radius;
         self.painter.line_segment([down(-0.58), down(0.15)], (0.26 * radius, theme::CANVAS));
         self.painter.circle_filled(down(0.48), 0.16 * radius, theme::CANVAS);
     }

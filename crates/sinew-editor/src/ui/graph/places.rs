@@ -153,20 +153,20 @@ fn lay_out(chart: &Chart) -> Vec<Option<Pos2>> {
 
 /// A free place for a node near those that it is joined to, with clear ways to them.
 fn fit_in(chart: &Chart, index: usize, space: &Space) -> Rect {
-    let centre = |node: usize| {
+    let center = |node: usize| {
         Some(chart.nodes[node].rect).filter(Rect::is_positive).map(|rect| rect.center())
     };
     let mut neighbours: Vec<usize> = (chart.arrows.iter())
         .filter(|arrow| arrow.ends.contains(&index))
         .map(|arrow| arrow.ends[usize::from(arrow.ends[0] == index)])
-        .filter(|&other| centre(other).is_some())
+        .filter(|&other| center(other).is_some())
         .collect();
     neighbours.sort_unstable();
     neighbours.dedup();
     let wish = wish(chart, index, &neighbours);
     let others = chart.arrows.iter().take(MAX_TIDY_ARROWS);
     let lines: Vec<[Pos2; 2]> =
-        others.filter_map(|arrow| Some([centre(arrow.ends[0])?, centre(arrow.ends[1])?])).collect();
+        others.filter_map(|arrow| Some([center(arrow.ends[0])?, center(arrow.ends[1])?])).collect();
     neighbours.truncate(MAX_NEIGHBOURS);
     let trouble = |rect: Rect| {
         let is_blocked = |&&other: &&usize| {
@@ -224,13 +224,13 @@ fn wish(chart: &Chart, index: usize, neighbours: &[usize]) -> Pos2 {
     middle + Vec2::X * if is_source { -reach } else { reach }
 }
 
-/// A free place for a new state, as near as can be to `centre`.
-pub(super) fn vacancy(chart: &Chart, centre: Pos2) -> Pos2 {
+/// A free place for a new state, as near as can be to `center`.
+pub(super) fn vacancy(chart: &Chart, center: Pos2) -> Pos2 {
     let size = Role::State.size();
     let is_free = |corner: &Pos2| {
         let room = Rect::from_min_size(*corner, size).expand(20.0);
         chart.nodes.iter().all(|node| !node.rect.intersects(room))
     };
-    let corner = |row: u32| snapped(centre - size / 2.0 + Vec2::Y * (40 * row) as f32);
-    (0..).map(corner).find(is_free).unwrap_or(centre)
+    let corner = |row: u32| snapped(center - size / 2.0 + Vec2::Y * (40 * row) as f32);
+    (0..).map(corner).find(is_free).unwrap_or(center)
 }

@@ -142,17 +142,17 @@ fn route(chart: &mut Chart, is_wanted: impl Fn([usize; 2]) -> bool, space: Optio
             }
             continue;
         }
-        let centres = [a.center(), b.center()];
+        let centers = [a.center(), b.center()];
         let is_blocked = |space: &&Space| {
-            centres[0].distance(centres[1]) <= MAX_BENT_LENGTH && space.blocks(centres, pair)
+            centers[0].distance(centers[1]) <= MAX_BENT_LENGTH && space.blocks(centers, pair)
         };
         let way = space.filter(is_blocked).and_then(|space| {
             // Ways that pass one corner do so at different distances.
             let margin = 9.0 + 3.0 * ((pair[0] + pair[1]) % 3) as f32;
             let winding = || Some(paths::rounded(&paths::shortest(&nodes, pair, margin, space)?));
-            arch(centres, pair, space).or_else(|| may_wind.then(winding)?)
+            arch(centers, pair, space).or_else(|| may_wind.then(winding)?)
         });
-        let way = way.unwrap_or(centres.into());
+        let way = way.unwrap_or(centers.into());
         let lanes = (arrows.len() - 1) as f32;
         let pitch = LANE.min(MAX_LANES_WIDTH / lanes);
         arrows.sort_by_key(|&arrow| chart.arrows[arrow].ends == pair);

@@ -51,8 +51,8 @@ fn any_bucket(area: Rect, mut holds: impl FnMut(usize) -> bool) -> bool {
 
 /// Whether any of the line from `a` to `b` is in `rect`.
 pub(super) fn crosses([a, b]: [Pos2; 2], rect: Rect) -> bool {
-    let (along, centre, half) = (b - a, rect.center() - a, rect.size() / 2.0);
-    let off_line = along.x * centre.y - along.y * centre.x;
+    let (along, center, half) = (b - a, rect.center() - a, rect.size() / 2.0);
+    let off_line = along.x * center.y - along.y * center.x;
     Rect::from_two_pos(a, b).intersects(rect)
         && off_line.abs() <= half.x * along.y.abs() + half.y * along.x.abs()
 }

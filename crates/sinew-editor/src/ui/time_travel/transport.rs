@@ -125,17 +125,17 @@ pub(crate) fn handle_keys(ui: &Ui, workspace: &mut Workspace) {
 }
 
 impl Mark {
-    fn shape(&self, centre: Pos2) -> Shape {
+    fn shape(&self, center: Pos2) -> Shape {
         match *self {
             Self::Bar(x) => {
-                let rect = Rect::from_center_size(centre + Vec2::X * x, vec2(2.5, 10.0));
+                let rect = Rect::from_center_size(center + Vec2::X * x, vec2(2.5, 10.0));
                 Shape::rect_filled(rect, 0.0, theme::TEXT)
             }
             Self::Point(x, length) => {
                 let half = 5.0 * length.signum();
                 let corners = [vec2(x, -half), vec2(x + length, 0.0), vec2(x, half)];
                 Shape::convex_polygon(
-                    corners.map(|at| centre + at).into(),
+                    corners.map(|at| center + at).into(),
                     theme::TEXT,
                     Stroke::NONE,
                 )

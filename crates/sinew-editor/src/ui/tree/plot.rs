@@ -247,17 +247,17 @@ impl Scale {
         weight: f32,
         is_selected: bool,
     ) {
-        let (centre, colour) = (self.to_screen * position, theme::series(child));
+        let (center, colour) = (self.to_screen * position, theme::series(child));
         if weight > 0.0 && !self.is_line {
             let radius = 7.0 + 26.0 * weight.sqrt();
             painter.circle(
-                centre,
+                center,
                 radius,
                 colour.gamma_multiply(0.18),
                 (1.0, colour.gamma_multiply(0.7)),
             );
         }
-        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + 7.5 * way);
+        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| center + 7.5 * way);
         let rim = (1.5, if is_selected { theme::TEXT } else { theme::CANVAS });
         painter.add(Shape::convex_polygon(corners.into(), colour, rim));
     }

@@ -47,22 +47,22 @@ impl Orbit {
     }
 
     /// Undoes all panning and zooming.
-    pub(super) fn recentre(&mut self) {
+    pub(super) fn recenter(&mut self) {
         (self.zoom, self.offset) = (1.0, Vec3::ZERO);
     }
 
     /// Looks at a subject whose longest side is `size`, and whose front is `facing` radians from +Z.
-    pub(super) fn lens(&self, rect: Rect, centre: Vec3, size: f32, facing: f32) -> Lens {
+    pub(super) fn lens(&self, rect: Rect, center: Vec3, size: f32, facing: f32) -> Lens {
         let turn = Quat::from_axis_angle(Vec3::Y, facing + self.yaw)
             * Quat::from_axis_angle(Vec3::X, -self.pitch);
-        Lens::new(rect, centre + self.offset * size, turn, self.scale(rect, size))
+        Lens::new(rect, center + self.offset * size, turn, self.scale(rect, size))
     }
 
     /// Looks straight at a picture in the plane z = 0, each of whose units takes whole pixels.
-    pub(super) fn flat_lens(&self, rect: Rect, centre: Vec3, size: f32, density: f32) -> Lens {
+    pub(super) fn flat_lens(&self, rect: Rect, center: Vec3, size: f32, density: f32) -> Lens {
         let pixels = self.scale(rect, size) * density;
         let scale = if pixels > 1.0 { pixels.floor() } else { pixels } / density;
-        Lens::new(rect, centre + self.offset * size, Quat::IDENTITY, scale)
+        Lens::new(rect, center + self.offset * size, Quat::IDENTITY, scale)
     }
 
     fn scale(&self, rect: Rect, size: f32) -> f32 {

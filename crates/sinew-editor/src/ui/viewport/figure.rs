@@ -21,7 +21,7 @@ pub(super) struct Figure {
     trunk: Vec<usize>,
     /// Whether all its bones are at its origin, as when a controller has no model.
     pub is_a_point: bool,
-    centre: Vec3,
+    center: Vec3,
     /// Where its trunk was when it was measured.
     core: Vec3,
 }
@@ -59,7 +59,7 @@ impl Figure {
             size,
             floor: if stands_on_zero { 0.0 } else { bounds.min.y },
             facing: shot.facing.x.atan2(shot.facing.z),
-            centre: bounds.center(),
+            center: bounds.center(),
             core: mean(places(joints, &trunk)),
             is_a_point: body.is_empty(),
             is_bone,
@@ -76,7 +76,7 @@ impl Figure {
     /// one whose clip carries it away. It depends on nothing earlier, so scrubbing cannot upset it.
     pub(super) fn focus(&self, joints: &[Affine]) -> Vec3 {
         let strayed = self.core(joints) - self.core;
-        self.centre + strayed.normalize_or_zero() * (strayed.length() - SLACK * self.size).max(0.0)
+        self.center + strayed.normalize_or_zero() * (strayed.length() - SLACK * self.size).max(0.0)
     }
 }
 
@@ -158,7 +158,7 @@ mod tests {
     fn a_bare_skeleton_is_measured_as_it_stands() {
         let standing = measured(&stick(Vec3::new(400.0, 90.0, 0.0)));
         assert_eq!((standing.size, standing.floor), (170.0, 0.0));
-        assert_eq!(standing.centre, Vec3::new(400.0, 85.0, 0.0));
+        assert_eq!(standing.center, Vec3::new(400.0, 85.0, 0.0));
         assert_eq!(measured(&stick(Vec3::ZERO)).floor, -90.0);
     }
 
@@ -175,6 +175,6 @@ mod tests {
         let model = Model::new(Rig::new([Joint::new("", None, Transform::IDENTITY)]).unwrap());
         let pose = Pose::new(&model.rig);
         let figure = measured(&Shot::new(&Imported::new(model, Format::Gltf).into(), pose, ""));
-        assert_eq!((figure.size, figure.centre), (1.0, Vec3::ZERO));
+        assert_eq!((figure.size, figure.center), (1.0, Vec3::ZERO));
     }
 }

@@ -64,14 +64,14 @@ pub(super) fn crosshair(painter: &Painter, lens: &Lens, pivot: Vec3) {
 }
 
 /// A soft disc on the ground.
-pub(super) fn shadow(painter: &Painter, lens: &Lens, centre: Vec3, radius: f32) {
+pub(super) fn shadow(painter: &Painter, lens: &Lens, center: Vec3, radius: f32) {
     const SIDES: u32 = 24;
     let rim = (0..SIDES).map(|side| {
         let (sin, cos) = (side as f32 * TAU / SIDES as f32).sin_cos();
-        (centre + Vec3::new(cos, 0.0, sin) * radius, Color32::TRANSPARENT)
+        (center + Vec3::new(cos, 0.0, sin) * radius, Color32::TRANSPARENT)
     });
     let mut mesh = Mesh::default();
-    for (point, color) in rim.chain([(centre, Color32::from_black_alpha(130))]) {
+    for (point, color) in rim.chain([(center, Color32::from_black_alpha(130))]) {
         let Some(place) = lens.project(point) else { return };
         mesh.colored_vertex(place, color);
     }

@@ -32,7 +32,7 @@ pub(super) struct Touch {
 
 impl Handle<'_> {
     pub(super) fn show(&self, ui: &Ui, painter: &Painter, lens: &Lens) -> Touch {
-        let Some(centre) = lens.project(self.at) else { return Touch::default() };
+        let Some(center) = lens.project(self.at) else { return Touch::default() };
         let mut moved_to = None;
         let axes = [(Vec3::X, "X"), (Vec3::Y, "Y"), (Vec3::Z, "Z")].into_iter().zip(theme::AXES);
         for ((axis, letter), color) in axes.filter(|_| self.has_axes) {
@@ -41,19 +41,19 @@ impl Handle<'_> {
                 continue;
             };
             let response = grip(ui, lens, tip, format!("{} along {letter}", self.name));
-            painter.line_segment([centre, tip], Stroke::new(2.0, color));
+            painter.line_segment([center, tip], Stroke::new(2.0, color));
             painter.circle_filled(tip, if response.hovered() { 6.0 } else { 4.5 }, color);
             moved_to = moved_to.or(self.dragged(&response, lens, |start, pointer| {
                 Some(axis * lens.along(start, axis, pointer)?)
             }));
         }
-        let response = grip(ui, lens, centre, self.name.to_owned());
+        let response = grip(ui, lens, center, self.name.to_owned());
         let fill = self.color.gamma_multiply(if self.is_active { 0.9 } else { 0.15 });
         let rim = if response.hovered() { theme::TEXT } else { self.color };
-        painter.circle_stroke(centre, RADIUS, Stroke::new(3.5, theme::OUTLINE));
-        painter.circle(centre, RADIUS, fill, Stroke::new(1.5, rim));
+        painter.circle_stroke(center, RADIUS, Stroke::new(3.5, theme::OUTLINE));
+        painter.circle(center, RADIUS, fill, Stroke::new(1.5, rim));
         if response.hovered() && !response.dragged() {
-            super::tag(painter, centre + Vec2::X * 14.0, self.name);
+            super::tag(painter, center + Vec2::X * 14.0, self.name);
         }
         let freely =
             self.dragged(&response, lens, |start, pointer| Some(lens.beside(start, pointer)));
@@ -81,8 +81,8 @@ impl Handle<'_> {
     }
 }
 
-fn grip(ui: &Ui, lens: &Lens, centre: Pos2, name: String) -> Response {
-    let rect = Rect::from_center_size(lens.rect.clamp(centre), Vec2::splat(2.0 * RADIUS + 2.0));
+fn grip(ui: &Ui, lens: &Lens, center: Pos2, name: String) -> Response {
+    let rect = Rect::from_center_size(lens.rect.clamp(center), Vec2::splat(2.0 * RADIUS + 2.0));
     let response = ui.interact(rect, Id::unique(("handle", &name)), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     response.on_hover_cursor(CursorIcon::Grab)

@@ -135,7 +135,7 @@ impl ViewportPanel {
                 .toolbar(&mut ui.new_child(UiBuilder::new().max_rect(above_caption)), workspace);
         }
         if is_reframed {
-            self.orbit.recentre();
+            self.orbit.recenter();
         }
         self.figure = (!is_reframed).then_some((key.0, key.1, figure));
     }
@@ -176,10 +176,10 @@ impl ViewportPanel {
         joints: &[Affine],
         figure: &Figure,
     ) -> Lens {
-        let centre = shot.placement.transform_point(figure.focus(joints));
+        let center = shot.placement.transform_point(figure.focus(joints));
         let lens = |orbit: &Orbit| match shot.is_flat() {
-            true => orbit.flat_lens(response.rect, centre, figure.size, ui.pixels_per_point()),
-            false => orbit.lens(response.rect, centre, figure.size, figure.facing),
+            true => orbit.flat_lens(response.rect, center, figure.size, ui.pixels_per_point()),
+            false => orbit.lens(response.rect, center, figure.size, figure.facing),
         };
         let (modifiers, zoom) = ui.input(|input| {
             (input.modifiers, input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp())
