@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 pub(crate) use sources::{late_first_key, still_additive};
 
 use crate::desc::{ControllerDesc, LayerDesc, StateDesc};
-use crate::graph::{Graph, Layer, Leaf, Logic, Motion, State, Transition};
+use crate::graph::{Graph, Layer, Leaf, Logic, Motion, Node, State, Transition};
 use crate::{Diagnostic, Diagnostics, Key, Location, Severity};
 
 /// Adds every warning, then drops those that `desc` allows. `model_clips` names the model's own.
@@ -101,6 +101,17 @@ impl Logic {
     ) -> impl Iterator<Item = &Transition> + Clone + use<'_> {
         let list = state.map_or(&self.any_state, |state| &state.transitions);
         self.transitions[list.clone()].iter().filter(|transition| transition.disabled.is_none())
+    }
+}
+
+impl Node {
+    fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Empty | Self::Leaf(_) => Vec::new(),
+            Self::Line { children, .. } => children.iter().map(|(_, child)| child).collect(),
+            Self::Plane { children, .. } => children.iter().map(|(_, child)| child).collect(),
+            Self::Direct { children, .. } => children.iter().map(|(_, child)| child).collect(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::Subject;
 use crate::Diagnostics;
 use crate::animation::Mark;
 use crate::desc::{Interruption, ParameterKind};
-use crate::graph::{Logic, State, Target, Transition};
+use crate::graph::{Logic, Node, State, Target, Transition};
 use crate::time::Cycles;
 
 /// Normalised times closer than this are taken to be meant as the same.
@@ -69,6 +69,7 @@ impl<'a> Played<'a> {
             Some(index) => subject.leaves(&subject.graph.motions[index]),
             None => &[],
         };
+        let is_unbounded = motion.is_some_and(|index| adds_up(&subject.graph.motions[index].root));
         let lengths = || leaves.iter().map(|leaf| leaf.length);
         let windows = leaves.iter().flat_map(|leaf| &leaf.animation.windows);
         let in_order = leaves.iter().filter(|leaf| {
@@ -88,12 +89,21 @@ impl<'a> Played<'a> {
         });
         Some(Self {
             shortest: lengths().reduce(f32::min).unwrap_or(1.0),
-            longest: lengths().reduce(f32::max).unwrap_or(1.0),
+            longest: lengths()
+                .chain(is_unbounded.then_some(f32::INFINITY))
+                .reduce(f32::max)
+                .unwrap_or(1.0),
             is_looping: leaves.iter().all(|leaf| leaf.is_looping),
             windows: windows.map(|window| window.data.name.as_str()).collect(),
             last_event: events.max_by(|a, b| a.0.total_cmp(&b.0)),
         })
     }
+}
+
+/// Whether its weights can come to more than 1, and so its loop outlast all its clips.
+fn adds_up(node: &Node) -> bool {
+    matches!(node, Node::Direct { normalize: false, .. })
+        || node.children().into_iter().any(adds_up)
 }
 
 fn starts_late(transition: &Transition) -> bool {

@@ -145,22 +145,16 @@ type Events<'a> = BTreeMap<&'a str, &'a Leaf>;
 
 /// The events that `node` can fire; or one of them, and two leaves that can fire it together.
 fn events_of<'a>(leaves: &'a [Leaf], node: &Node) -> Result<Events<'a>, (&'a str, [&'a Leaf; 2])> {
-    let children: Vec<&Node> = match node {
-        Node::Empty => Vec::new(),
-        &Node::Leaf(index) => {
-            let leaf = &leaves[index as usize];
-            let moments = leaf.animation.marks.iter().filter_map(|(_, mark)| match mark {
-                Mark::Moment(event) => Some((event.name.as_str(), leaf)),
-                Mark::Edge { .. } => None,
-            });
-            return Ok(moments.collect());
-        }
-        Node::Line { children, .. } => children.iter().map(|(_, child)| child).collect(),
-        Node::Plane { children, .. } => children.iter().map(|(_, child)| child).collect(),
-        Node::Direct { children, .. } => children.iter().map(|(_, child)| child).collect(),
-    };
+    if let &Node::Leaf(index) = node {
+        let leaf = &leaves[index as usize];
+        let moments = leaf.animation.marks.iter().filter_map(|(_, mark)| match mark {
+            Mark::Moment(event) => Some((event.name.as_str(), leaf)),
+            Mark::Edge { .. } => None,
+        });
+        return Ok(moments.collect());
+    }
     let (mut all, mut previous) = (Events::new(), Events::new());
-    for child in children {
+    for child in node.children() {
         let own = events_of(leaves, child)?;
         // On a line, only neighbours blend.
         let rivals = if matches!(node, Node::Line { .. }) { &previous } else { &all };

@@ -238,6 +238,22 @@ fn an_exit_time_inside_the_fade_in_is_missed() {
 }
 
 #[test]
+fn a_direct_tree_can_outlast_any_fade_unless_it_is_normalized() {
+    let tree = |normalize: bool| {
+        let children = r#"[{ play = "Jump", by = "speed" }]"#;
+        format!(
+            "trees.sum = {{ blend = \"direct\", normalize = {normalize}, children = {children} }}\nclips.run"
+        )
+    };
+    let (fade, play) = (("fade = 0.1", "fade = 0.95"), ("play = \"Jump\"", "play = \"sum\""));
+    assert_edit_finds(&[fade, play, ("clips.run", &tree(false))], &[]);
+    assert_edit_finds(
+        &[fade, play, ("clips.run", &tree(true))],
+        &["exit-inside-fade layers[0].states.Jump.transitions[0].exit_time"],
+    );
+}
+
+#[test]
 fn an_event_after_the_fade_out_is_cut_off() {
     let landing = (
         "clips.run",
