@@ -91,7 +91,7 @@ impl Chunk {
     /// Shows a Plan of your own, as [`Pose::evaluate`] would.
     ///
     /// # Panics
-    /// If the Plan has clips from a larger library.
+    /// If the Plan has clips or masks from a larger library.
     pub fn set_plan(&mut self, index: usize, library: &Library, plan: &Plan) -> Result<(), Error> {
         self.check(index, library.rig())?;
         if !self.try_plan(index, library, plan) {

@@ -74,7 +74,8 @@ fn place(instance: Instance, vertex: Vertex) -> Spot {
     }
     let to_world = affine_product(Affine(instance.x, instance.y, instance.z), skin);
     position = affine_point(to_world, position);
-    normal = affine_normal(to_world, normal);
+    // `lit` goes by a triangle's winding, which a mirror reverses.
+    normal = affine_normal(to_world, normal) * affine_handedness(to_world);
     normal *= inverseSqrt(max(dot(normal, normal), 1e-36));
     let color = vertex.color * instance.tint;
     let clip = view.world_to_clip * vec4(position, 1.0);

@@ -32,7 +32,7 @@ struct Spot {
 fn place(instance: Instance, @builtin(vertex_index) corner: u32) -> Spot {
     let uv = vec2(f32(corner / 2u), f32(corner % 2u));
     let to_world = Affine(instance.x, instance.y, instance.z);
-    var offset = vec4(mix(instance.edges.xy, instance.edges.zw, uv), 0.0, 0.0) * to_world;
+    var offset = affine_vector(to_world, vec3(mix(instance.edges.xy, instance.edges.zw, uv), 0.0));
     if (instance.flags & FACES_CAMERA) != 0u {
         offset = view.right * offset.x + view.up * offset.y;
     }

@@ -48,13 +48,13 @@ struct Store {
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
     pub clips: Vec<u32>,
-    first_mask: u32,
+    masks: Vec<u32>,
 }
 
 impl Rows {
     #[inline]
     pub(crate) fn mask(&self, mask: Option<usize>) -> u32 {
-        mask.map_or(NO_MASK, |mask| self.first_mask + mask as u32)
+        mask.map_or(NO_MASK, |mask| self.masks[mask])
     }
 }
 
@@ -173,13 +173,13 @@ impl PackedModel {
 impl Store {
     fn add(&mut self, library: &Library, layout: &Layout) -> Result<(), Error> {
         let clips = library.clips().iter().map(|clip| self.add_clip(clip, layout)).collect();
-        let (first_mask, first_morph) = (self.rows, layout.rig.joints().len());
+        let (mut masks, first_morph) = (Vec::new(), layout.rig.joints().len());
         for weights in internal::masks(library) {
             let joints = layout.joints.iter().map(|&joint| &weights[joint]);
             let nodes = joints.chain(&weights[first_morph..]);
-            self.add_row(nodes.map(|weight| [weight.to_bits(), 0, 0, 0]));
+            masks.push(self.add_row(nodes.map(|weight| [weight.to_bits(), 0, 0, 0])));
         }
-        self.libraries.insert(internal::edition(library), Rows { clips, first_mask });
+        self.libraries.insert(internal::edition(library), Rows { clips, masks });
         if !self.rigs.contains(library.rig()) {
             self.rigs.push(library.rig().clone());
         }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use sinew::pose::internal::{Offsets, Rotations};
-use sinew::pose::{Library, Plan, Sample};
+use sinew::pose::{Library, Mask, Plan, Sample};
 use sinew::{Model, Pose, Rig};
 use sinew_gpu::{Chunk, GpuCrowd, PackedModel};
 
@@ -112,6 +112,17 @@ fn a_plan_too_long_for_the_gpu_is_posed_on_the_cpu() {
         assert_eq!(crowd.submit().poses, on_cpu);
         assert_shows(&GPU, &crowd, &scene.model, &[pose]);
     }
+}
+
+#[test]
+#[should_panic(expected = "out of bounds")]
+fn a_mask_from_a_larger_library_is_never_uploaded() {
+    let Scene { model, library: mut larger, .. } = scene(&mut Rng::with_seed(8), &[None], 0, 1);
+    let mut library = Library::new(larger.rig());
+    let clip = library.add_clip(larger.clips()[0].clone()).unwrap();
+    let mask = larger.add_mask(Mask::below(library.rig(), &[0])).unwrap();
+    let mut chunk = Chunk::new(&PackedModel::new(&model, &library).unwrap(), 1);
+    _ = chunk.set_plan(0, &library, Plan::new().sample(Sample::new(clip, 0.0, 1.0).masked(mask)));
 }
 
 #[test]

@@ -105,3 +105,22 @@ fn a_shader_of_ones_own_skins_with_the_palettes() {
         assert!(normal.distance(expected.normals[index]) < 1e-3);
     }
 }
+
+#[test]
+fn a_normal_stays_upright_and_outward_under_a_mirror() {
+    const OWN: &str = "
+        @group(0) @binding(0) var<storage> palettes: array<Affine>;
+        @group(0) @binding(1) var<storage, read_write> turned: array<vec4f>;
+
+        @compute @workgroup_size(1)
+        fn main() {
+            let mirror = palettes[0];
+            turned[0] = vec4(affine_normal(mirror, vec3(1.0, 1.0, 0.0)), 0.0);
+            turned[1] = vec4(affine_vector(mirror, vec3(1.0, -1.0, 0.0)), affine_handedness(mirror));
+        }";
+    let mirror = [[-2.0_f32, 0.0, 0.0, 5.0], [0.0, 1.0, 0.0, 6.0], [0.0, 0.0, 1.0, 7.0]];
+    let buffers = [buffer(bytemuck::cast_slice(&mirror)), buffer(&[0; 32])];
+    run(&format!("{}{OWN}", wgsl::SKIN), &buffers, 1);
+    let (normal, tangent) = ([-1.0, 2.0, 0.0, 0.0], [-2.0, -1.0, 0.0, -1.0]);
+    assert_eq!(read::<[f32; 4]>(&GPU, &buffers[1], 2), [normal, tangent]);
+}
