@@ -12,11 +12,12 @@ use sinew::pose::{PixelRect, SpriteFrame};
 
 use crate::mesh::{Made, decode};
 use crate::problem::Problems;
+use crate::skeleton::Loaded;
 use crate::{Joints, LastStep, SinewSystems, skeleton};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_required_components::<Joints, Targets>();
-    let find = find_targets.in_set(SinewSystems::Spawn);
+    let find = (release_targets, find_targets).chain().in_set(SinewSystems::Spawn);
     app.add_systems(SpawnScene, find.after(skeleton::build).before(skeleton::announce));
     app.add_systems(PostUpdate, show.in_set(SinewSystems::Write));
 }
@@ -25,10 +26,34 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 struct Targets(BTreeMap<String, Entity>);
 
+/// A sprite that Sinew spawned, for a target that the game gave none.
+#[derive(Component)]
+struct Spawned;
+
 /// A sheet's image, and by frame an upright copy of each that is packed on its side.
 struct Sheet {
     whole: Handle<Image>,
     turned: BTreeMap<usize, Handle<Image>>,
+}
+
+/// Stops showing the targets that no clip has after a reload. The game's own sprites stay, empty.
+fn release_targets(
+    mut commands: Commands,
+    mut characters: Query<(&Loaded, &mut Targets), Changed<Loaded>>,
+    mut sprites: Query<(&mut Sprite, Has<Spawned>)>,
+) {
+    for (Loaded(loaded), mut targets) in &mut characters {
+        let Some(character) = loaded else { continue };
+        let tracks = || character.clips().flat_map(|(_, clip)| clip.sprite_tracks());
+        let gone = targets.0.extract_if(.., |target, _| tracks().all(|(own, _)| own != target));
+        for (_, entity) in gone {
+            match sprites.get_mut(entity) {
+                Ok((_, true)) => commands.entity(entity).try_despawn(),
+                Ok((mut sprite, false)) => sprite.rect = Some(Rect::default()),
+                Err(_) => {}
+            }
+        }
+    }
 }
 
 fn find_targets(
@@ -53,9 +78,8 @@ fn find_targets(
                 let depth =
                     bevy_transform::prelude::Transform::from_xyz(0.0, 0.0, order as f32 * 1e-3);
                 let parent = ChildOf(joints.get(target).unwrap_or(character));
-                commands
-                    .spawn((Sprite::default(), Name::new(target.to_owned()), depth, parent))
-                    .id()
+                let name = Name::new(target.to_owned());
+                commands.spawn((Sprite::default(), Spawned, name, depth, parent)).id()
             });
             targets.0.insert(target.to_owned(), entity);
         }

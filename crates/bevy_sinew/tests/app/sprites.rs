@@ -8,10 +8,11 @@ use bevy_sprite::{Anchor, Sprite};
 use crate::stage::Stage;
 
 const IMAGE: &[u8] = include_bytes!("../../../sinew/examples/sprout/sprout.png");
+const SPROUT: &str = include_str!("../../../sinew/examples/sprout/sprout.toml");
 
 fn sprout(stage: &mut Stage) -> Animator {
     stage.add("sprout.png", IMAGE);
-    stage.add("sprout.toml", include_str!("../../../sinew/examples/sprout/sprout.toml"));
+    stage.add("sprout.toml", SPROUT);
     Animator::new(stage.loaded("sprout.toml")).with("x", 1.0).with("y", 0.0)
 }
 
@@ -34,6 +35,27 @@ fn a_sprite_shows_the_chosen_frame_wherever_the_game_puts_it() {
         assert_eq!(sprite.rect, Some(Rect::from_corners(corner, corner + cell)));
         assert_eq!(*stage.the::<Anchor>(entity), Anchor::BOTTOM_CENTER);
     }
+}
+
+#[test]
+fn a_target_that_a_reload_removes_stops_showing() {
+    let mut stage = Stage::new();
+    let animator = sprout(&mut stage);
+    let bare = stage.spawn(animator.clone()).id();
+    let own = stage.spawn((animator.clone(), Sprite::default())).id();
+    let named = stage.spawn(animator).id();
+    let child = stage.spawn((Name::new("Body"), Sprite::default(), ChildOf(named))).id();
+    stage.frames(2);
+    let before = stage.all::<Sprite>();
+
+    stage.reload(bare, "sprout.toml", SPROUT.replace("pivot =", "target = 'Hat'\npivot ="));
+    stage.frames(2);
+    let (kept, new): (Vec<_>, Vec<_>) =
+        stage.all::<Sprite>().into_iter().partition(|sprite| before.contains(sprite));
+    let shows = |sprite| stage.the::<Sprite>(sprite).rect.is_some_and(|rect| !rect.is_empty());
+    assert_eq!((before.len(), kept.len(), new.len()), (3, 2, 2));
+    assert!(shows(own) && !shows(child));
+    assert!(new.iter().all(|&hat| shows(hat) && stage.the::<Name>(hat).as_str() == "Hat"));
 }
 
 #[test]
