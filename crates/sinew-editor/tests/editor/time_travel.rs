@@ -1,12 +1,12 @@
 //! The live parameters, and going back through the run.
 
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Key, Modifiers, Shape, vec2};
 use egui_kittest::kittest::Queryable;
 use sinew::animator::ParameterValue::{Bool, Float};
 use sinew::assets::script::{Runner, Script};
 use sinew_editor::Run;
 
-use crate::hands::{center, click_later, drag};
+use crate::hands::{center, click, click_later, drag};
 use crate::support::{Window, open, settle, text};
 
 const HERO: &str = r##"format = 1
@@ -138,4 +138,30 @@ fn the_recording_outlives_an_edit() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     settle(&mut window);
     assert_eq!((run(&window).tick(), state(&window)), (tick, "Jump"));
+}
+
+#[test]
+fn each_events_name_ends_before_the_next_event_or_the_playhead() {
+    const NAME: &str = "a name that is much too long for the room that it has";
+    let (mut window, _folder) = open(&format!(
+        "format = 1\nmodel = 'mannequin.glb'\n\
+         clips.walk = {{ from = '#Walk', loop = true, events = [{{ name = '{NAME}', at = 0.25 }}] }}\n\
+         layers = [{{ name = 'Base', states.Walk.play = 'walk' }}]"
+    ));
+    window.run_steps(110);
+    click(&mut window, "Pause");
+
+    let (ruler, run) = (window.get_by_label("Recording").rect(), run(&window));
+    let x = |tick: u64| ruler.left() + ruler.width() * tick as f32 / 600.0;
+    let events = run.ticks().filter(|&tick| !run.moment(tick).unwrap().events.is_empty());
+    let marks: Vec<f32> = events.chain([run.tick()]).map(x).collect();
+    let names = window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        Shape::Text(text) if text.galley.text() == NAME => Some(text.visual_bounding_rect()),
+        _ => None,
+    });
+    let names: Vec<_> = names.collect();
+    assert_eq!(names.len(), 2);
+    for name in names {
+        assert!(marks.iter().all(|&mark| !name.x_range().contains(mark)), "{name:?}, {marks:?}");
+    }
 }

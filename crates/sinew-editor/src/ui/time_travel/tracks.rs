@@ -312,15 +312,17 @@ fn weights(painter: &Painter, lane: Rect, strip: &Strip, layer: usize, palette: 
     }
 }
 
-/// A mark for each tick that has any, named if there is room before the next.
+/// A mark for each tick that has any, named if there is room before the next, or before the
+/// recording's end, where the playhead mostly is.
 fn events(painter: &Painter, lane: Rect, strip: &Strip, palette: &mut Palette) {
+    let end = strip.x_of(strip.moments.len().saturating_sub(1));
     let mut limit = lane.right();
     for (index, moment) in strip.moments.iter().enumerate().rev() {
         let x = strip.x_of(index);
         if let Some(event) = moment.events.first().filter(|_| limit - x > 1.0) {
             let colour = palette.shade(event.name(), 1.0);
             painter.vline(x, lane.y_range().shrink(2.0), (2.0, colour));
-            let room = Rect::from_x_y_ranges(x + 4.0..=limit - 3.0, lane.y_range());
+            let room = Rect::from_x_y_ranges(x + 4.0..=limit.min(end) - 3.0, lane.y_range());
             write(painter, room, &caption(event), theme::WEAK);
             limit = x;
         }
