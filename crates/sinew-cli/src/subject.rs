@@ -19,7 +19,7 @@ pub(crate) struct SubjectArgs {
     /// The clip, by name or by number from 0 [default: the first]
     #[arg(long, value_name = "NAME|INDEX")]
     clip: Option<String>,
-    /// Retarget the clip onto this humanoid
+    /// Retarget the clip onto this humanoid. To correct its bones, run a controller instead
     #[arg(long, value_name = "OTHER")]
     pub onto: Option<PathBuf>,
 }

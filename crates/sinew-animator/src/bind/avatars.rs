@@ -109,12 +109,16 @@ impl<'a> Avatars<'a> {
     /// Why `file` has no avatar, and the remedy.
     pub(super) fn explain(&self, file: &str, error: &Error) -> (String, String) {
         let path = if file == MODEL { self.model_file.unwrap_or(MODEL) } else { file };
-        let subject = if path.is_empty() { "the model".to_owned() } else { format!("`{path}`") };
+        // `avatars` goes by file, so a model that came from outside the description needs a name.
+        let (subject, step, key) = match path {
+            "" => ("the model".into(), "give its file as the controller's `model`, and ", "FILE"),
+            path => (format!("`{path}`"), "", path),
+        };
         match error {
             Error::MissingBone(bone) => (
                 format!("{subject} has no `{bone}`"),
                 format!(
-                    "if it has, name the joint under `[avatars.{path:?}.bones]` as `{bone} = \"...\"`"
+                    "if it has, {step}name the joint under `[avatars.{key:?}.bones]` as `{bone} = \"...\"`"
                 ),
             ),
             error => {

@@ -141,6 +141,35 @@ fn pose_gives_morphs_and_bounds_and_retargets() {
     assert!(height("hand_r") > height("upperarm_r") && height("hand_l") < height("upperarm_l"));
 }
 
+/// Stands in for `--onto`, as the manual says.
+const ONE_CLIP: &str = r#"format = 1
+model = "brute.glb"
+clips.walk = { from = "mannequin.glb#Walk", rig = "humanoid" }
+layers = [{ name = "Base", states.Walk.play = "walk" }]
+"#;
+
+#[test]
+fn a_controller_of_one_clip_poses_as_onto_does_and_takes_corrections() {
+    let project = Project::new();
+    let nodes = |corrections: &str| {
+        project.write("one.toml", format!("{ONE_CLIP}{corrections}"));
+        let ticks = project.json_lines("run one.toml --seconds 0.5 --trace - --nodes");
+        ticks.last().unwrap()["nodes"].clone()
+    };
+    let onto = project.json("pose mannequin.glb --clip Walk --time 0.5 --onto brute.glb --json");
+    assert_close(&nodes(""), &onto["nodes"], 1e-3);
+    assert_ne!(nodes("avatars.'brute.glb'.bones.leftShoulder = ''"), nodes(""));
+}
+
+#[test]
+fn a_model_given_by_its_flag_is_told_where_its_bones_can_be_named() {
+    let project = Project::new();
+    project.write("one.toml", ONE_CLIP);
+    project.write("stick.bvh", STICK);
+    let remedy = ["the controller's `model`", "`[avatars.\"FILE\".bones]`"];
+    project.refuses("run one.toml --model stick.bvh", 1, &remedy);
+}
+
 #[test]
 fn play_writes_each_kind_of_file() {
     let project = Project::new();
