@@ -81,19 +81,16 @@ pub(super) fn dependencies(toml: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 #[test]
-fn each_dependency_has_the_version_and_features_shown() {
+fn each_dependency_has_the_path_and_features_shown() {
     for block in blocks(&["toml"]) {
         for (name, entry) in dependencies(&block.text) {
             let after = |key| Some(entry.split_once(key)?.1);
             let [package] = &Package::called(Some(name))[..] else {
                 panic!("{}", block.fault(name))
             };
-            let version = after("version = \"").and_then(|rest| rest.split('"').next());
-            assert!(
-                env!("CARGO_PKG_VERSION").starts_with(version.unwrap_or("")),
-                "{}",
-                block.place
-            );
+            let path = after("path = \"path/to/sinew/").and_then(|rest| rest.split('"').next());
+            let folder = path.map(|path| repository().join(path));
+            assert_eq!(folder.as_ref(), Some(&package.folder), "{}", block.place);
             let list = after("features = [").and_then(|rest| rest.split(']').next());
             for feature in list.unwrap_or("").split('"').skip(1).step_by(2) {
                 assert!(package.has_feature(feature), "{}", block.fault(feature));
