@@ -24,28 +24,31 @@ pub(super) fn describe(graph: &Graph, layers: &[LayerState], voices: &[Voice], p
     plan.reserve(layers.len(), voices.len());
     for index in 0..layers.len() {
         let view = View::new(graph, layers, voices, index);
-        let mut layer = Layer::new(view.layer.mode, view.own.weight).masked(view.layer.mask);
-        if view.machine.inertia_seconds > 0.0 {
-            layer = layer.inertial(view.machine.inertia_started, view.machine.inertia_seconds);
-        }
         if view.machine.fade.is_none() && !view.layer.may_hold {
-            plan.layer(layer);
+            plan.layer(layer(view));
             for &voice in view.voices(FROM) {
                 plan.sample(sample(graph, view.layer.mode, voice));
             }
         } else {
-            describe_mix(View::new(graph, layers, voices, index), layer, plan);
+            describe_mix(View::new(graph, layers, voices, index), plan);
         }
     }
 }
 
 /// The way that works for any layer.
 #[inline(never)]
-fn describe_mix(view: View, layer: Layer, plan: &mut Plan) {
-    plan.layer(layer.holding(view.held_share()));
+fn describe_mix(view: View, plan: &mut Plan) {
+    plan.layer(layer(view).holding(view.held_share()));
     view.mix().for_each(|(voice, side)| {
         plan.sample(sample(view.graph, view.layer.mode, voice).holding(view.holds(side)));
     });
+}
+
+#[inline(always)]
+fn layer(view: View) -> Layer {
+    Layer::new(view.layer.mode, view.own.weight)
+        .masked(view.layer.mask)
+        .inertial(view.machine.inertia_started, view.machine.inertia_seconds)
 }
 
 #[inline(always)]
