@@ -21,6 +21,17 @@ pub(crate) struct Groups(u64);
 
 impl Groups {
     pub(crate) const ALL: Self = Self(u64::MAX);
+    pub(crate) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, group: usize) {
+        self.0 |= 1 << (group % 64);
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 
     #[inline(always)]
     pub(crate) fn has(self, group: usize) -> bool {
@@ -44,10 +55,10 @@ impl Walk {
     pub(crate) fn new(joints: &[Joint], lanes: &[u16], wanted: impl Fn(usize) -> bool) -> Self {
         let depth_first = depth_first(joints, lanes, wanted);
         let mut by_lane = vec![[u16::MAX; LANES]; joints.len().div_ceil(LANES)];
-        let mut groups = if depth_first.len() == joints.len() { Groups::ALL } else { Groups(0) };
+        let mut groups = if depth_first.len() == joints.len() { Groups::ALL } else { Groups::NONE };
         for visit in &depth_first {
             by_lane.as_flattened_mut()[usize::from(visit.lane)] = visit.joint;
-            groups.0 |= 1 << (usize::from(visit.lane) / LANES % 64);
+            groups.insert(usize::from(visit.lane) / LANES);
         }
         let mut by_depth = depth_first.clone();
         by_depth.sort_by_key(|visit| visit.depth);

@@ -34,6 +34,9 @@ pub(crate) struct Evaluator<'a> {
     blender: Blender<'a>,
     library: &'a Library,
     scratch: &'a mut Scratch,
+    /// The pose's rotations that an overlay has left off unit length. An additive overlay can
+    /// follow without waiting, so that the two are normalised once.
+    unsettled: Groups,
 }
 
 impl<'a> Evaluator<'a> {
@@ -51,7 +54,8 @@ impl<'a> Evaluator<'a> {
             true => (library.live_rows(), wanted),
             false => (&layout.all_rows[..], Groups::ALL),
         };
-        Self { blender: Blender { level, rest: &layout.rest, rows, groups }, library, scratch }
+        let blender = Blender { level, rest: &layout.rest, rows, groups };
+        Self { blender, library, scratch, unsettled: Groups::NONE }
     }
 
     /// The joints' linear rows from this one on stay at rest.
@@ -81,6 +85,7 @@ impl<'a> Evaluator<'a> {
                 self.blender.share_morphs(pose, self.library, plan.layers().take(sharing));
             }
         }
+        self.settle(pose);
         if let Some(past) = history.layer_mut(0) {
             self.remember_final(past, plan.clock, pose);
         }
@@ -111,12 +116,23 @@ impl<'a> Evaluator<'a> {
             {
                 let clip = (self.library.clip(clip).frames(), time);
                 let share = self.share(layer.weight, layer.mask);
-                match layer.mode {
-                    BlendMode::Additive => self.blender.overlay::<true>(pose, clip, share),
-                    _ => self.blender.overlay::<false>(pose, clip, share),
+                if layer.mode == BlendMode::Additive {
+                    let turned = self.blender.overlay::<true>(pose, clip, share);
+                    self.unsettled = self.unsettled.union(turned);
+                    self.settle(pose);
+                } else {
+                    self.settle(pose);
+                    self.unsettled = self.blender.overlay::<false>(pose, clip, share);
                 }
             }
             _ => self.run_summed((plan, index), (layer, samples), past, pose),
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, pose: &mut Channels) {
+        if self.unsettled != Groups::NONE {
+            self.blender.normalize(pose, std::mem::replace(&mut self.unsettled, Groups::NONE));
         }
     }
 
@@ -129,6 +145,7 @@ impl<'a> Evaluator<'a> {
         past: Option<&mut LayerHistory>,
         pose: &mut Channels,
     ) {
+        self.settle(pose);
         self.sum_layer(samples, past.as_deref());
         if let Some(past) = past {
             self.remember(index, (layer, samples), plan.clock, past, pose);

@@ -14,24 +14,24 @@ use crate::walk::Groups;
 
 impl Blender<'_> {
     /// Moves what the clip claims of `pose` by `share` of the way to it; or adds `share` of a clip
-    /// of differences.
+    /// of differences. It returns the groups that it turned, which are left to be normalised.
+    /// Only an override needs the pose's rotations to be of unit length.
     pub(crate) fn overlay<const IS_ADDITIVE: bool>(
         &self,
         pose: &mut Channels,
         (clip, time): (&Frames, f32),
         share: Share,
-    ) {
+    ) -> Groups {
         dispatch!(self.level, simd => {
             let (place, share) = (clip.timeline.locate(time), share.of_claimed(&clip.claims));
-            let reach = Reach { groups: self.groups, shares: share.by_group() };
-            let over = Overlay::<IS_ADDITIVE> { rows: &mut pose.rotations, reach };
+            let mut turned = Groups::NONE;
+            let over = Overlay::<IS_ADDITIVE> {
+                rows: &mut pose.rotations,
+                wanted: self.groups,
+                shares: share.by_group(),
+                turned: &mut turned,
+            };
             sample_rotations(simd, clip, place, over);
-            // In a loop of their own, the waits for square roots overlap.
-            for (group, rows) in pose.rotations.iter_mut().enumerate() {
-                if reach.weight(simd, group).is_some() {
-                    Quats::load(simd, rows).normalize().store(rows);
-                }
-            }
             let (rows, rest, shares) = (&mut pose.linear[..], &self.rest.linear[..], share.by_row());
             if !IS_ADDITIVE {
                 for row in self.rows() {
@@ -40,39 +40,40 @@ impl Blender<'_> {
                 }
             }
             accumulate_rows(simd, clip, place, share, rows);
+            turned
+        })
+    }
+
+    /// Brings the rotations of `groups` to unit length. In a loop of their own, the waits for
+    /// square roots overlap.
+    pub(crate) fn normalize(&self, pose: &mut Channels, groups: Groups) {
+        dispatch!(self.level, simd => {
+            for (group, rows) in pose.rotations.iter_mut().enumerate() {
+                if groups.has(group) {
+                    Quats::load(simd, rows).normalize().store(rows);
+                }
+            }
         })
     }
 }
 
-#[derive(Clone, Copy)]
-struct Reach<'a> {
-    groups: Groups,
-    shares: Shares<'a>,
-}
-
-impl Reach<'_> {
-    /// A group's share, unless the layer would change none of its wanted rotations.
-    #[inline(always)]
-    fn weight<S: Simd>(self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let weight = self.shares.at(simd, group);
-        (self.groups.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
-    }
-}
-
-/// It leaves the rotations that it reaches to be normalised.
 struct Overlay<'a, const IS_ADDITIVE: bool> {
     rows: &'a mut [QuatRows],
-    reach: Reach<'a>,
+    wanted: Groups,
+    shares: Shares<'a>,
+    turned: &'a mut Groups,
 }
 
 impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        self.reach.weight(simd, group)
+        let weight = self.shares.at(simd, group);
+        (self.wanted.has(group) && weight.simd_gt(0.0).any_true()).then_some(weight)
     }
 
     #[inline(always)]
     fn take<S: Simd>(&mut self, group: usize, sample: Quats<S>, unit: f32, weight: f32x8<S>) {
+        self.turned.insert(group);
         let rows = &mut self.rows[group];
         let below = Quats::load(weight.simd, rows);
         if IS_ADDITIVE {
@@ -83,9 +84,9 @@ impl<const IS_ADDITIVE: bool> RotationSink for Overlay<'_, IS_ADDITIVE> {
             (below * Quats([x * weight, y * weight, z * weight, w])).store(rows);
         } else {
             // Between frames a sample is so little short of unit length that one Newton step finds it.
-            let length = sample.dot(sample) * (0.5 * unit) + 0.5 / unit;
+            let length = sample.dot(sample) * (0.5 * unit * unit) + 0.5;
             let kept = (f32x8::splat(weight.simd, 1.0) - weight) * length;
-            let taken = negated_where_negative(weight, below.dot(sample));
+            let taken = negated_where_negative(weight * unit, below.dot(sample));
             (below * kept + sample * taken).store(rows);
         }
     }
