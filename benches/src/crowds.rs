@@ -1,5 +1,6 @@
 //! Large crowds: threads, scaling and level of detail.
 
+use rayon::prelude::*;
 use sinew_animator::{Crowd, Detail};
 use sinew_pose::JointSet;
 
@@ -12,21 +13,28 @@ const MIX: [usize; 4] = [2, 8, 30, 60];
 
 /// Locomotion with a controller, on one thread and on all.
 pub(crate) fn threads<'a>(scene: &'a Scene, group: &mut Group<'a>) {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    group.note(format!("up to {threads} threads"));
-    for (count, [one, within, without]) in [
-        (
-            CHARACTERS,
-            ["1,000 on one thread", "1,000 on all", "1,000 on all, from outside the pool"],
-        ),
-        (10_000, ["10,000 on one thread", "10,000 on all", "10,000 on all, from outside the pool"]),
-    ] {
-        let crowd = crowd_of(scene, count);
-        let on_all = |crowd: &mut Crowd| crowd.par_update(STEP).unwrap();
-        group.add(one, count, crowd.clone(), |crowd| crowd.update(STEP).unwrap());
-        group.add_in_pool(within, count, crowd.clone(), on_all);
-        group.add(without, count, crowd, on_all);
-    }
+    add_threads(scene, group, CHARACTERS);
+}
+
+/// The same, for ten times as many.
+pub(crate) fn threads_at_scale<'a>(scene: &'a Scene, group: &mut Group<'a>) {
+    add_threads(scene, group, 10 * CHARACTERS);
+}
+
+fn add_threads<'a>(scene: &'a Scene, group: &mut Group<'a>, count: usize) {
+    let (crowd, threads) = (crowd_of(scene, count), rayon::current_num_threads());
+    let on_one = |crowd: &mut Crowd| crowd.update(STEP).unwrap();
+    let on_all = |crowd: &mut Crowd| crowd.par_update(STEP).unwrap();
+    group.add("one thread", count, crowd.clone(), on_one);
+    group.add_in_pool("all threads", count, crowd.clone(), on_all);
+    group.add("all threads, from outside the pool", count, crowd, on_all);
+    // These share nothing, not even clips, and so show what the machine itself can give.
+    let share = count.div_ceil(threads);
+    let apart: Vec<Crowd> = (0..threads).map(|_| crowd_of(scene, share)).collect();
+    group.add_in_pool("a separate crowd on each", share * threads, apart, move |crowds| {
+        crowds.par_iter_mut().for_each(on_one);
+    });
+    group.note(format!("{threads} threads"));
 }
 
 /// Locomotion with a controller, into the caller's buffer.
@@ -76,9 +84,10 @@ fn body(scene: &Scene) -> JointSet {
 }
 
 fn crowd_of(scene: &Scene, count: usize) -> Crowd {
-    let mut crowd = walking_crowd(scene).expect("the controller suits the mannequin");
-    for index in 0..count - CHARACTERS {
-        crowd.push(crowd.members()[index].clone()).expect("a clone has the same rig");
+    let walkers = walking_crowd(scene).expect("the controller suits the mannequin");
+    let mut crowd = Crowd::new(walkers.members()[0].controller(), 0);
+    for animator in walkers.members().iter().cycle().take(count) {
+        crowd.push(animator.clone()).expect("a clone has the same rig");
     }
     crowd
 }

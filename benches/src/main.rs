@@ -52,7 +52,8 @@ const GROUPS: &[(&str, AddContenders)] = &[
     ("Retargeted", retargeting::per_frame),
     ("IK solvers", ik::solvers),
     ("IK on a character", ik::characters),
-    ("Threads", crowds::threads),
+    ("Threads, 1,000 characters", crowds::threads),
+    ("Threads, 10,000 characters", crowds::threads_at_scale),
     ("Scaling", crowds::scaling),
     ("Level of detail", crowds::detail),
     ("Least flattering", blending::least_flattering),
@@ -105,7 +106,8 @@ fn run_groups(wanted: &str) -> Result<()> {
 fn run_once() -> Result<()> {
     let scene = Scene::load()?;
     let too_large = ["Inside Bevy", "Threads", "Scaling", "Level of detail"];
-    for (title, add_contenders) in GROUPS.iter().filter(|(title, _)| !too_large.contains(title)) {
+    let is_small = |title: &str| !too_large.iter().any(|start| title.starts_with(start));
+    for (title, add_contenders) in GROUPS.iter().filter(|(title, _)| is_small(title)) {
         let mut group = Group::default();
         add_contenders(&scene, &mut group);
         group.list_frames(title);
