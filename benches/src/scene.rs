@@ -92,10 +92,10 @@ impl Scene {
             recoil: Cycle(library.add_clip(recoil)?, shoot.duration),
             upper_body: library.add_mask(Mask::below(&rig, &[rig.joint("Spine")?]))?,
             walkers: (0..CHARACTERS).map(|_| Walker::random(&mut rng)).collect(),
-            skin: Skin {
-                joints: (0..rig.joints().len()).collect(),
-                inverse_binds: rig.rest_matrices().iter().filter_map(Affine::inverse).collect(),
-            },
+            skin: Skin::new(
+                (0..rig.joints().len()).collect(),
+                rig.rest_matrices().iter().filter_map(Affine::inverse).collect(),
+            ),
             model,
             library,
             cycles,

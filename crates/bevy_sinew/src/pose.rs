@@ -28,7 +28,8 @@ pub struct ModelPose {
 }
 
 /// Poses a character only once in this many frames, as suits one that is far away. Such characters
-/// take turns, and their events and root motion do not change.
+/// take turns, and their events and root motion do not change. With 0 its turn never comes: it is
+/// posed only when it is new, or is seen again after being culled.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PoseEvery(pub u8);
 
@@ -36,7 +37,7 @@ impl PoseEvery {
     fn is_due(self, entity: Entity, frame: u32) -> bool {
         // Characters' indices step by their number of entities, which may be a multiple of this.
         let turn = entity.index_u32().wrapping_mul(0x9E37_79B9) >> 16;
-        frame.wrapping_add(turn).is_multiple_of(self.0.max(1).into())
+        self.0 > 0 && frame.wrapping_add(turn).is_multiple_of(self.0.into())
     }
 }
 

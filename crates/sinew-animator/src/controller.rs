@@ -211,6 +211,7 @@ impl Controller {
 
     /// What the description's names were resolved to, for diagrams and editors: the place of every
     /// transition, branch and `start`, with the path that it leads to, or `None` for Exit.
+    #[doc(hidden)]
     pub fn destinations(&self) -> impl Iterator<Item = (Location, Option<&str>)> {
         let layers = self.graph().layers.iter().enumerate();
         layers.filter(|(index, layer)| layer.source == *index).flat_map(

@@ -13,6 +13,7 @@ pub enum Error {
     UnknownName(#[from] UnknownName),
     /// A parameter was asked for as another type.
     #[error("parameter `{name}` is of type {actual}, not {wanted}; ask for it as what it is")]
+    #[non_exhaustive]
     WrongType {
         /// The parameter.
         name: String,
@@ -56,7 +57,7 @@ pub enum Error {
     NoIkPass(String),
     /// A goal, a placement or a joint cannot be used.
     #[error(transparent)]
-    Ik(#[from] sinew_pose::Error),
+    Pose(sinew_pose::Error),
     /// A target cannot be matched.
     #[error(transparent)]
     Match(#[from] MatchError),
@@ -65,6 +66,7 @@ pub enum Error {
     LevelCount,
     /// A crowd has no such level of detail.
     #[error("there is no level {level}: the crowd has {count}, from 0; add more with `set_levels`")]
+    #[non_exhaustive]
     UnknownLevel {
         /// The level asked for.
         level: u8,
@@ -73,6 +75,7 @@ pub enum Error {
     },
     /// A buffer is not of the size that a crowd fills.
     #[error("the buffer holds {found} matrices and the crowd writes {wanted}; resize it")]
+    #[non_exhaustive]
     BufferSize {
         /// Its length.
         found: usize,
@@ -84,7 +87,22 @@ pub enum Error {
     Invalid(#[from] Diagnostics),
 }
 
+impl From<sinew_pose::Error> for Error {
+    fn from(error: sinew_pose::Error) -> Self {
+        match error {
+            sinew_pose::Error::UnknownName(name) => Self::UnknownName(name),
+            other => Self::Pose(other),
+        }
+    }
+}
+
 /// `value`, unless it is NaN or infinite.
 pub(crate) fn finite(value: f32, what: &'static str) -> Result<f32, Error> {
     if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
+}
+
+#[test]
+fn an_unknown_joint_is_an_unknown_name_like_any_other() {
+    let name = UnknownName::new("joint", "Hed", ["Head"]);
+    assert_eq!(Error::from(sinew_pose::Error::from(name.clone())), Error::UnknownName(name));
 }

@@ -49,7 +49,7 @@ impl From<Error> for Failure {
         let status = match error {
             Error::UnknownName(_) => SinewStatus::UnknownName,
             Error::NotFinite(_)
-            | Error::Ik(sinew::pose::Error::Invalid { .. })
+            | Error::Pose(sinew::pose::Error::Invalid { .. })
             | Error::Match(MatchError::BadTarget | MatchError::BadWeight | MatchError::BadWindow) => {
                 SinewStatus::InvalidValue
             }

@@ -12,6 +12,7 @@ pub enum Error {
     MissingBone(Bone),
     /// The bone map contradicts itself or the rig.
     #[error("humanoid bone `{bone}`: {problem}")]
+    #[non_exhaustive]
     BadMap {
         /// The bone at fault.
         bone: Bone,

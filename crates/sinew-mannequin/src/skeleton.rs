@@ -140,7 +140,7 @@ impl Skeleton {
 
     /// A rig of these joints, or of the same hierarchy in another shape, with the face's morphs.
     pub(crate) fn rig(&self, joints: Vec<Joint>) -> Rig {
-        let morph = |name: &str| Morph { name: name.into(), joint: self.joint("Face"), rest: 0.0 };
+        let morph = |name: &str| Morph::new(name, self.joint("Face"), 0.0);
         Rig::with_morphs(joints, MORPHS.map(morph).into()).expect("the tables list parents first")
     }
 

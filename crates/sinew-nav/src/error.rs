@@ -11,6 +11,7 @@ const WORLD: f32 = 10_000.0;
 pub enum Error {
     /// A number is outside its range, or NaN.
     #[error("{what} is {value}; it must be from {} to {}", range.start(), range.end())]
+    #[non_exhaustive]
     OutOfRange {
         /// Which number.
         what: String,
@@ -24,6 +25,7 @@ pub enum Error {
         "the level needs {needed} {what}, over the limit of {limit}; \
          check that it is in metres, use larger cells, or bake it in parts"
     )]
+    #[non_exhaustive]
     TooLarge {
         /// What there is too much of.
         what: &'static str,
@@ -49,6 +51,7 @@ pub enum Error {
     OffMesh(Vec3),
     /// Two points are on parts of the mesh that do not meet.
     #[error("no walkable route leads from {:?} to {:?}", from.to_array(), to.to_array())]
+    #[non_exhaustive]
     NoRoute {
         /// The start.
         from: Vec3,

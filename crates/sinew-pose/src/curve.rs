@@ -28,7 +28,8 @@ impl CurveKey {
 }
 
 /// What a [`Curve`] does outside its keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Extrapolation {
     /// Holds the nearest key.
     #[default]

@@ -19,6 +19,7 @@ pub enum Error {
     },
     /// A solver was given joints that do not hang one from another.
     #[error("`{lower}` does not hang from `{upper}`; list joints of one chain, from the top down")]
+    #[non_exhaustive]
     NotAChain {
         /// The joint that was listed first.
         upper: String,

@@ -31,6 +31,7 @@ impl Joint {
 
 /// The weight of one morph target (blend shape), which is posed along with the joints.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Morph {
     /// The target's name, or its number within the mesh where the file gives none.
     pub name: String,
@@ -38,6 +39,13 @@ pub struct Morph {
     pub joint: usize,
     /// Its weight when nothing animates it.
     pub rest: f32,
+}
+
+impl Morph {
+    /// A target of the mesh that `joint` carries, whose weight is `rest` until it is animated.
+    pub fn new(name: impl Into<String>, joint: usize, rest: f32) -> Self {
+        Self { name: name.into(), joint, rest }
+    }
 }
 
 /// A hierarchy of joints in its rest pose, and its morph weights. Immutable and cheap to clone.

@@ -237,6 +237,17 @@ fn distant_characters_take_turns_to_be_posed() {
 }
 
 #[test]
+fn a_period_of_zero_keeps_the_first_pose() {
+    let mut stage = Stage::new();
+    let hero = stage.walker(PoseEvery(0));
+    stage.frames(1);
+    for _ in 0..4 {
+        stage.frames(1);
+        assert!(!is_posed(&stage, hero));
+    }
+}
+
+#[test]
 fn a_running_character_can_change_from_any_skeleton_to_any_other() {
     use Skeleton::{None, Scene, SocketsOnly, Spawned};
     let kinds = [None, Scene, SocketsOnly, Spawned];

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sinew_pose::{Curve, CurveKey, Extrapolation, RawClip};
+use sinew_pose::{Curve, CurveKey, RawClip};
 
 use crate::animation::{EventData, Mark, NamedCurve, Window, WindowSet};
-use crate::desc::{ClipDesc, CurveDesc, CurveShape, CurveWrap, EventDesc, Value};
+use crate::desc::{ClipDesc, CurveDesc, CurveShape, EventDesc, Value};
 use crate::time::{Cycles, Span};
 use crate::{Diagnostics, Location};
 
@@ -166,10 +166,5 @@ fn curve(desc: &CurveDesc, duration: f32) -> Result<Curve, sinew_pose::Error> {
         let slopes = given.slopes.map_or(usual, |slopes| slopes.map(|slope| slope / stretch));
         CurveKey { slopes, weights: given.weights.unwrap_or(key.weights), ..*key }
     });
-    let [before, after] = [desc.before, desc.after].map(|wrap| match wrap {
-        CurveWrap::Clamp => Extrapolation::Clamp,
-        CurveWrap::Loop => Extrapolation::Loop,
-        CurveWrap::PingPong => Extrapolation::PingPong,
-    });
-    Ok(Curve::new(keys.collect())?.extrapolated(before, after))
+    Ok(Curve::new(keys.collect())?.extrapolated(desc.before, desc.after))
 }

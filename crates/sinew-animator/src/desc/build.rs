@@ -182,7 +182,7 @@ impl SpriteKeyDesc {
 }
 
 setters! { CurveDesc:
-    set { shape: CurveShape, before: CurveWrap, after: CurveWrap, normalized: bool }
+    set { shape: CurveShape, before: Extrapolation, after: Extrapolation, normalized: bool }
     push { key => keys: KeyDesc }
 }
 

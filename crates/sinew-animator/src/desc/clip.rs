@@ -1,5 +1,6 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use sinew_pose::Extrapolation;
 
 use super::{MaskDesc, RootDesc, Value, is_default};
 
@@ -179,10 +180,12 @@ pub struct CurveDesc {
     pub shape: CurveShape,
     /// What it does before its first key.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub before: CurveWrap,
+    #[cfg_attr(feature = "schema", schemars(with = "ExtrapolationSchema"))]
+    pub before: Extrapolation,
     /// What it does after its last key.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub after: CurveWrap,
+    #[cfg_attr(feature = "schema", schemars(with = "ExtrapolationSchema"))]
+    pub after: Extrapolation,
     /// Whether key times are normalised, so that the curve stretches with the clip.
     #[serde(default, skip_serializing_if = "is_default")]
     pub normalized: bool,
@@ -223,13 +226,12 @@ pub enum CurveShape {
 }
 
 /// What a curve does outside its keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CurveWrap {
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[schemars(rename = "Extrapolation", rename_all = "snake_case")]
+#[expect(dead_code, reason = "it only describes `Extrapolation` to the schema")]
+enum ExtrapolationSchema {
     /// Holds the nearest key.
-    #[default]
     Clamp,
     /// Repeats.
     Loop,

@@ -38,6 +38,7 @@ mod tree;
 /// from here: you need no `indexmap` of your own.
 pub use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+pub use sinew_pose::Extrapolation;
 
 pub use body::*;
 pub use clip::*;

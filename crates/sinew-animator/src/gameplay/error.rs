@@ -23,6 +23,7 @@ pub enum Error {
     BadStep(f32),
     /// A state's own code returned an error.
     #[error("`{hook}` of state `{state}` failed: {cause}")]
+    #[non_exhaustive]
     Failed {
         /// The state's key.
         state: String,

@@ -9,6 +9,7 @@ pub enum Error {
     UnknownName(#[from] UnknownName),
     /// A mesh is moved by a joint that the wearer lacks, and that cannot just follow its parent.
     #[error("mesh `{mesh}` needs joint `{}`, which the wearer lacks; {}", joint.name, joint.remedy())]
+    #[non_exhaustive]
     MissingJoint {
         /// The mesh.
         mesh: String,

@@ -90,7 +90,7 @@ impl WornMesh {
             // A mesh may have weights and still be placed without a skin.
             let weighted = part.mesh.influences.iter().map(|i| usize::from(i.joint) + 1);
             let count = weighted.max().unwrap_or(1);
-            Skin { joints: vec![part.joint; count], inverse_binds: vec![Affine::IDENTITY; count] }
+            Skin::new(vec![part.joint; count], vec![Affine::IDENTITY; count])
         };
         let targets = part.mesh.morph_targets.len();
         Self {

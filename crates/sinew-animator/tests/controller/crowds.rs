@@ -99,7 +99,7 @@ fn a_character_that_comes_into_view_or_moves_up_does_not_wait_for_its_turn() {
 #[test]
 fn matrices_and_palettes_go_where_the_caller_wants_them_without_allocating() {
     let bind = Transform::from_xyz(0.0, -1.0, 0.5).into();
-    let skin = Skin { joints: vec![FINGER, NODE], inverse_binds: vec![bind; 2] };
+    let skin = Skin::new(vec![FINGER, NODE], vec![bind; 2]);
     let mut own = turning(21);
     let mut crowd = own.clone();
     crowd.set_levels([Detail::FULL, Detail::FULL.only(&without_finger()), Detail::UNSEEN]).unwrap();
@@ -129,12 +129,12 @@ fn wrong_levels_buffers_and_skins_are_refused() {
     let mut crowd = turning(2);
     assert_eq!(crowd.set_levels([]), Err(Error::LevelCount));
     assert_eq!(crowd.set_levels(std::iter::repeat(Detail::FULL)), Err(Error::LevelCount));
-    assert_eq!(crowd.set_level(0, 1), Err(Error::UnknownLevel { level: 1, count: 1 }));
+    assert!(matches!(crowd.set_level(0, 1), Err(Error::UnknownLevel { level: 1, count: 1, .. })));
     let foreign = JointSet::new(&sinew_pose::Rig::new([]).unwrap(), []).unwrap();
     assert_eq!(crowd.set_levels([Detail::FULL.only(&foreign)]), Err(Error::WrongRig));
     let too_short = crowd.writing_to(&mut [UNTOUCHED; 5]).err();
-    assert_eq!(too_short, Some(Error::BufferSize { found: 5, wanted: 6 }));
-    let skin = Skin { joints: vec![3], inverse_binds: vec![UNTOUCHED] };
+    assert!(matches!(too_short, Some(Error::BufferSize { found: 5, wanted: 6, .. })));
+    let skin = Skin::new(vec![3], vec![UNTOUCHED]);
     assert_eq!(crowd.writing_palettes_to(&skin, &mut [UNTOUCHED; 2]).err(), Some(Error::WrongRig));
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn model() -> Model {
     let joint = |name, parent, y| Joint::new(name, parent, Transform::from_xyz(0.0, y, 0.0));
     let joints =
         vec![joint("Root", None, 0.0), joint("Node", Some(0), 1.0), joint("Finger", Some(1), 0.5)];
-    let morph = |name: &str, rest| Morph { name: name.into(), joint: NODE, rest };
+    let morph = |name: &str, rest| Morph::new(name, NODE, rest);
     let mut model =
         Model::new(Rig::with_morphs(joints, vec![morph("f", 0.5), morph("g", 3.0)]).unwrap());
 

@@ -35,7 +35,7 @@ fn skinned(mut model: Model, bones: &[usize]) -> Model {
     mesh.influences =
         (0..bones.len() as u16).map(|joint| Influence { joint, weight: 1.0 }).collect();
     let inverse_binds = bones.iter().map(|&bone| rest[bone].inverse().unwrap()).collect();
-    model.skins.push(Skin { joints: bones.into(), inverse_binds });
+    model.skins.push(Skin::new(bones.into(), inverse_binds));
     let (joint, skin) = (rest.len() - 1, Some(model.skins.len() - 1));
     model.parts.push(Part::new(joint, mesh).with_skin(skin));
     model
@@ -182,7 +182,7 @@ fn a_rigid_garment_keeps_its_place_when_the_wearer_has_a_mesh_of_its_name() {
 fn morphs_follow_the_wearers_by_name_and_otherwise_rest() {
     let with_morphs = |mut model: Model, morphs: [(&str, f32, Vec3); 3]| {
         let (joint, vertices) = (model.parts[0].joint, model.parts[0].mesh.positions.len());
-        let named = morphs.map(|(name, rest, _)| Morph { name: name.into(), joint, rest });
+        let named = morphs.map(|(name, rest, _)| Morph::new(name, joint, rest));
         model.rig = Rig::with_morphs(model.rig.joints().into(), named.into()).unwrap();
         let target = |(_, _, by)| MorphTarget::new(vec![by; vertices], vec![]);
         Arc::make_mut(&mut model.parts[0].mesh).morph_targets = morphs.map(target).into();

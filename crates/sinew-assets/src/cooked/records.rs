@@ -93,7 +93,6 @@ records! {
     Transform { translation: Vec3, rotation: Quat, scale: Vec3, }
     Affine { rows: [[f32; 4]; 3], }
     Joint { name: String, parent: Option<usize>, rest: Transform, }
-    Morph { name: String, joint: usize, rest: f32, }
     Anatomy {
         root: Option<usize>,
         parts: Vec<Vec<usize>>,
@@ -102,7 +101,6 @@ records! {
     }
     Physique { bones: Vec<Option<usize>>, t_pose: Vec<Transform>, }
 
-    Skin { joints: Vec<usize>, inverse_binds: Vec<Affine>, }
     Expression {
         name: String,
         morphs: Vec<(usize, f32)>,
@@ -150,6 +148,8 @@ records! {
 }
 
 open_records! {
+    Morph = Morph::new("", 0, 0.0) => { name: String, joint: usize, rest: f32, }
+    Skin = Skin::new(vec![], vec![]) => { joints: Vec<usize>, inverse_binds: Vec<Affine>, }
     Material = Material::default() => {
         name: String,
         base_color: [f32; 4],

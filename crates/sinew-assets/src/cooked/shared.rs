@@ -60,15 +60,15 @@ impl Stored for Arc<Mesh> {
 impl Stored for Arc<Image> {
     fn write(&self, out: &mut Writer) {
         if refer(self, Arc::ptr_eq, |tables| &mut tables.images, out) {
-            let Image { name, bytes } = &**self;
+            let Image { name, bytes, .. } = &**self;
             out.put(name).put(&bytes.len()).streams[FILES].extend(bytes);
         }
     }
 
     fn read(input: &mut Reader) -> Result<Self, Error> {
         let image = |input: &mut Reader| {
-            let (name, length) = (input.get()?, input.length_of::<u8>(FILES)?);
-            Ok(Arc::new(Image { name, bytes: input.take(FILES, length)?.to_vec() }))
+            let (name, length) = (input.get::<String>()?, input.length_of::<u8>(FILES)?);
+            Ok(Arc::new(Image::new(name, input.take(FILES, length)?.to_vec())))
         };
         follow(|tables| &mut tables.images, input, image)
     }

@@ -17,7 +17,7 @@ pub(super) fn morphs(channel: &BlendChannel, joint: usize) -> impl Iterator<Item
         if shape + 1 < channel.keyframes.len() {
             name += &format!("@{}", (keyframe.target_weight * 100.0) as f32);
         }
-        Morph { name, joint, rest: stops.weight(shape, channel.weight as f32) }
+        Morph::new(name, joint, stops.weight(shape, channel.weight as f32))
     })
 }
 

@@ -55,7 +55,7 @@ fn image(scene: &Scene, texture: &Texture, import: &Import) -> Result<Image, Err
     let embedded = file.map_or(&texture.content, |file| &file.content);
     if !embedded.is_empty() {
         import.reserve::<u8>(embedded.len())?;
-        return Ok(Image { name: name.to_owned(), bytes: embedded.to_vec() });
+        return Ok(Image::new(name, embedded.to_vec()));
     }
     // The path is often one on the artist's machine, so the usual places are tried too.
     let folders =
@@ -63,7 +63,7 @@ fn image(scene: &Scene, texture: &Texture, import: &Import) -> Result<Image, Err
     let nearby = || folders.iter().find_map(|f| import.neighbour(&format!("{f}{name}")).ok());
     let lost = |error| Error { remedy: format!("put `{name}` beside the model"), ..error };
     let bytes = import.neighbour(path).or_else(|error| nearby().ok_or(lost(error)))?;
-    Ok(Image { name: name.to_owned(), bytes })
+    Ok(Image::new(name, bytes))
 }
 
 /// The coordinates that a material's texture uses.

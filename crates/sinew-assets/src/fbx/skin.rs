@@ -20,7 +20,7 @@ pub(super) fn read(deformer: &SkinDeformer, joint: usize, nodes: &Nodes) -> Skin
     let strays = (0..vertices).any(|vertex| weights(deformer, vertex).next().is_none());
     let (joints, inverse_binds) =
         bones.chain(strays.then(|| (joint, affine(&node.geometry_to_node)))).unzip();
-    Skin { joints, inverse_binds }
+    Skin::new(joints, inverse_binds)
 }
 
 /// The influences of each of `vertices`, which index the mesh's control points.

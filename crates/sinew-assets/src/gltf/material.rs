@@ -64,7 +64,7 @@ fn image(document: &Document, index: usize) -> Result<Image, Error> {
         (Some(uri), None) => document.fetch(uri)?,
         (None, None) => return Err(Error::malformed("it has no data")),
     };
-    Ok(Image { name: image.name.clone().unwrap_or_default(), bytes })
+    Ok(Image::new(image.name.clone().unwrap_or_default(), bytes))
 }
 
 /// Which coordinates a material's texture uses, and how it moves them.

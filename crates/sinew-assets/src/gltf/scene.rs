@@ -79,7 +79,7 @@ impl Scene {
             }
             None => vec![Affine::IDENTITY; joints.len()],
         };
-        Ok(Skin { joints, inverse_binds })
+        Ok(Skin::new(joints, inverse_binds))
     }
 }
 
@@ -165,7 +165,7 @@ fn add_morphs(
         let name = target_name(mesh, target).map_or_else(|| target.to_string(), str::to_owned);
         import.reserve::<u8>(name.len())?;
         let rest = node.weights.get(target).or(mesh.weights.get(target)).copied().unwrap_or(0.0);
-        morphs.push(Morph { name, joint, rest });
+        morphs.push(Morph::new(name, joint, rest));
     }
     Ok(())
 }

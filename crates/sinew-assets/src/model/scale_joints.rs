@@ -116,7 +116,7 @@ impl<'a> Graft<'a> {
 
     fn apply(&self, mut imported: Imported) -> Option<Imported> {
         let Model { rig, parts, skins, clips, .. } = &mut imported.model;
-        let morph = |morph: &Morph| Morph { joint: self.scaled(morph.joint), ..morph.clone() };
+        let morph = |morph: &Morph| Morph::new(&morph.name, self.scaled(morph.joint), morph.rest);
         *rig =
             Rig::with_morphs(self.new_joints(), rig.morphs().iter().map(morph).collect()).ok()?;
         let carriers = parts.iter_mut().map(|part| &mut part.joint);

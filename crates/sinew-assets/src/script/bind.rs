@@ -266,9 +266,7 @@ impl Binder<'_> {
     pub(super) fn accept<T>(&mut self, result: Result<T, Error>, at: &Location) -> Option<T> {
         match &result {
             Ok(_) => {}
-            Err(Error::UnknownName(name) | Error::Ik(sinew_pose::Error::UnknownName(name))) => {
-                self.found.unknown(at, name)
-            }
+            Err(Error::UnknownName(name)) => self.found.unknown(at, name),
             Err(Error::WrongType { name, actual, .. }) => {
                 self.found.error(
                     "wrong-type",

@@ -37,7 +37,7 @@ pub(crate) fn read(bytes: &[u8], import: &Import) -> Result<Imported, Error> {
     let clips = if grid.clips.is_empty() { &whole } else { &grid.clips[..] };
     let sequence = |clip| sequence(clip, rate, frames.len(), import);
     let sequences = clips.iter().map(sequence).collect::<Result<_, _>>()?;
-    let image = || Image { name: resolver::file_name(import.name()).into(), bytes: bytes.into() };
+    let image = || Image::new(resolver::file_name(import.name()), bytes.into());
     let image = import.settings.meshes.then(image);
     Draft { size, image, frames, durations: Vec::new(), sequences }.finish(Format::Image, import)
 }

@@ -1,10 +1,10 @@
 //! Descriptions of clips that have been put on the character.
 
 use sinew_animator::desc::{
-    BODY, ClipDesc, ControllerDesc, CurveDesc, CurveShape, CurveWrap, KeyDesc, ParameterDesc,
-    ReferenceDesc, RootDesc, RootPartDesc, RootReference,
+    BODY, ClipDesc, ControllerDesc, CurveDesc, CurveShape, KeyDesc, ParameterDesc, ReferenceDesc,
+    RootDesc, RootPartDesc, RootReference,
 };
-use sinew_pose::{Curve, CurveKey, Extrapolation, JointTracks, RawClip};
+use sinew_pose::{Curve, CurveKey, JointTracks, RawClip};
 
 use super::character::Character;
 use super::class;
@@ -127,10 +127,6 @@ pub(super) fn curve(curve: &Curve) -> CurveDesc {
         desc
     };
     desc.keys = keys.iter().map(describe).collect();
-    [desc.before, desc.after] = curve.extrapolation().map(|side| match side {
-        Extrapolation::Clamp => CurveWrap::Clamp,
-        Extrapolation::Loop => CurveWrap::Loop,
-        Extrapolation::PingPong => CurveWrap::PingPong,
-    });
+    [desc.before, desc.after] = curve.extrapolation();
     desc
 }

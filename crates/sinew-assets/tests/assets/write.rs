@@ -87,7 +87,7 @@ fn a_gltf_comes_back_exactly() {
 fn awkward_model(influences: &[(u16, f32)]) -> Model {
     let joints = [("a \"b\"", None, 0.0), ("", Some(0), 1.0), ("é", None, 2.0)]
         .map(|(name, parent, x)| Joint::new(name, parent, Transform::from_xyz(x, 0.0, 0.0)));
-    let morphs = [0.0, 0.25, 0.5].map(|rest| Morph { name: rest.to_string(), joint: 2, rest });
+    let morphs = [0.0, 0.25, 0.5].map(|rest| Morph::new(rest.to_string(), 2, rest));
     let mut model = Model::new(Rig::with_morphs(joints.into(), morphs.into()).unwrap());
     let target = |offset| MorphTarget::new(vec![offset; 3], vec![]);
     let influences: Vec<_> =
@@ -107,9 +107,9 @@ fn awkward_model(influences: &[(u16, f32)]) -> Model {
         part(plain, Some(0), None),
     ];
     let inverse_binds = [0.0, 0.5, 1.0, 1.5, 2.0].map(|y| Transform::from_xyz(0.0, y, 0.0).into());
-    model.skins = vec![Skin { joints: vec![0, 1, 2, 1, 0], inverse_binds: inverse_binds.into() }];
+    model.skins = vec![Skin::new(vec![0, 1, 2, 1, 0], inverse_binds.into())];
     let textured = |bytes| {
-        let texture = Some(Arc::new(Image { name: String::new(), bytes }));
+        let texture = Some(Arc::new(Image::new("", bytes)));
         Material::new("", [1.5, 0.5, 0.0, 0.5]).with_texture(texture)
     };
     model.materials = vec![textured(fixture("sleeve.png")), textured(b"a TGA".into())];

@@ -24,16 +24,16 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Cooked, Error> {
 pub(crate) fn model() -> Imported {
     let rest = Transform::new(Vec3::new(0.0, 0.2, 0.0), Quat::IDENTITY);
     let joint = |joint: usize| Joint::new(format!("j{joint}"), joint.checked_sub(1), rest);
-    let morphs = vec![Morph { name: "puff".into(), joint: 0, rest: 0.25 }];
+    let morphs = vec![Morph::new("puff", 0, 0.25)];
     let mut model = Model::new(Rig::with_morphs((0..10).map(joint).collect(), morphs).unwrap());
-    let image = Arc::new(Image { name: "fur".into(), bytes: b"not decoded".to_vec() });
+    let image = Arc::new(Image::new("fur", b"not decoded".to_vec()));
     let (base_color, texture) = ([1.0, 0.5, 0.25, 1.0], Some(image.clone()));
     let fur = Material::new("fur", base_color).with_texture(texture);
     model.materials.push(fur.with_alpha_mode(AlphaMode::Mask(0.25)));
     model
         .materials
         .extend([Material::default(), Material::default().with_alpha_mode(AlphaMode::Blend)]);
-    model.skins.push(Skin { joints: vec![2, 9], inverse_binds: vec![Affine::IDENTITY; 2] });
+    model.skins.push(Skin::new(vec![2, 9], vec![Affine::IDENTITY; 2]));
     let part = Part::new(0, mesh()).with_skin(0).with_material(0);
     model.parts = vec![part.clone(), part.with_material(None)];
     model.sheets.push(sheet(image));

@@ -86,10 +86,10 @@ impl Layout {
 
         Self {
             rig: rig.clone(),
-            palette: Skin {
-                joints: slots.iter().map(|&(joint, _)| joint).collect(),
-                inverse_binds: slots.iter().map(|&(_, bits)| bytemuck::cast(bits)).collect(),
-            },
+            palette: Skin::new(
+                slots.iter().map(|&(joint, _)| joint).collect(),
+                slots.iter().map(|&(_, bits)| bytemuck::cast(bits)).collect(),
+            ),
             part_slots: parts.iter().map(|slots| slots.iter().map(place).collect()).collect(),
             socket_slots: sockets.iter().map(place).collect(),
             rounds: depths.into_iter().max().unwrap_or(1).next_power_of_two().ilog2(),

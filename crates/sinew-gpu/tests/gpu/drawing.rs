@@ -65,7 +65,7 @@ fn square(edit: impl FnOnce(&mut Mesh)) -> Model {
     );
     mesh.uvs = vec![[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]];
     edit(&mut mesh);
-    let morphs = vec![Morph { name: String::new(), joint: 0, rest: 0.0 }; 2];
+    let morphs = vec![Morph::new("", 0, 0.0); 2];
     let rig = Rig::with_morphs(vec![Joint::new("", None, Transform::IDENTITY); 6], morphs);
     let part = Part::new(0, mesh).with_first_morph(1);
     let mut model = Model::new(rig.unwrap());
@@ -74,7 +74,7 @@ fn square(edit: impl FnOnce(&mut Mesh)) -> Model {
 }
 
 fn painted(mut model: Model, base_color: [f32; 4], bytes: Option<Vec<u8>>) -> Model {
-    let texture = bytes.map(|bytes| Arc::new(Image { name: "paint".into(), bytes }));
+    let texture = bytes.map(|bytes| Arc::new(Image::new("paint", bytes)));
     let material = Material::new("", base_color).with_texture(texture);
     model.materials.push(material.with_alpha_mode(AlphaMode::Blend));
     model.parts[0].material = Some(0);
@@ -137,7 +137,7 @@ fn morphs_and_every_influence_move_a_vertex() {
         mesh.influences = six.collect::<Vec<_>>().repeat(4);
         mesh.morph_targets = vec![MorphTarget::new(vec![Vec3::Y; 4], Vec::new())];
     });
-    model.skins.push(Skin { joints: (0..6).collect(), inverse_binds: vec![Affine::IDENTITY; 6] });
+    model.skins.push(Skin::new((0..6).collect(), vec![Affine::IDENTITY; 6]));
     model.parts[0].skin = Some(0);
     let packed = PackedModel::new(&model, &Library::new(&model.rig)).unwrap();
     let (mut crowd, mut pose) = (GpuCrowd::new(&GPU, &packed, 2).unwrap(), Pose::new(&model.rig));

@@ -73,7 +73,7 @@ fn a_crowd_is_drawn() -> Outcome {
 fn flipbooks_are_drawn() -> Outcome {
     let (gpu, target) = (GPU.clone(), Target::new(TextureFormat::Rgba8UnormSrgb, None));
     let bytes = include_bytes!("../../../sinew/examples/sprout/sprout.png").into();
-    let image = Image { name: "sprout".into(), bytes };
+    let image = Image::new("sprout", bytes);
     let flipbook = Flipbook::new([64, 80], [4, 4], 8.0)?;
     let (place, lit_at, seconds) = (Transform::IDENTITY, 1.0, 1.5);
     let camera = Camera::new(&gpu, &View::new(lens().0, lens().1));

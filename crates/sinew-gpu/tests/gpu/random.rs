@@ -43,12 +43,13 @@ pub(crate) fn model(random: &mut Rng, parents: &[Option<usize>], morphs: usize) 
         Joint::new("", parent, Transform::new(vector(random, 0.05), rotation(random, 3.0)))
     };
     let joints: Vec<Joint> = parents.iter().map(joint).collect();
-    let morph = |_| Morph { name: String::new(), joint: 0, rest: random.f32() };
+    let morph = |_| Morph::new("", 0, random.f32());
     let mut model = Model::new(Rig::with_morphs(joints, (0..morphs).map(morph).collect()).unwrap());
 
     let joints: Vec<usize> = (0..parents.len()).rev().filter(|joint| joint % 3 != 1).collect();
     let bind = |_| Transform::new(vector(random, 0.5), rotation(random, 3.0)).into();
-    model.skins.push(Skin { inverse_binds: joints.iter().map(bind).collect(), joints });
+    let inverse_binds = joints.iter().map(bind).collect();
+    model.skins.push(Skin::new(joints, inverse_binds));
     let influences = vec![Influence { joint: 0, weight: 1.0 }];
     let mut mesh = Mesh::new(vec![Vec3::ZERO], vec![]);
     mesh.influences = influences;

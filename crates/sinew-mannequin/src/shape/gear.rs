@@ -138,7 +138,7 @@ pub fn gear() -> Model {
     let material = |(name, _, base_color): (&str, _, _)| Material::new(name, base_color);
     let mut model = Model::new(rig);
     model.parts = parts;
-    model.skins = vec![Skin { joints: (0..bones).collect(), inverse_binds }];
+    model.skins = vec![Skin::new((0..bones).collect(), inverse_binds)];
     model.materials = MATERIALS.map(material).into();
     model
 }

@@ -39,7 +39,7 @@ impl Shape {
         // The node that carries the body comes last, and is no bone.
         let bones = &model.rig.rest_matrices()[..skeleton.joint("Body")];
         let inverse_binds = bones.iter().map(|m| m.inverse().expect("no bone is flat")).collect();
-        model.skins.push(Skin { joints: (0..bones.len()).collect(), inverse_binds });
+        model.skins.push(Skin::new((0..bones.len()).collect(), inverse_binds));
 
         for (name, [red, green, blue]) in ["Skin", "Shirt", "Dark"].into_iter().zip(palette) {
             let base_color = [red, green, blue, 1.0];

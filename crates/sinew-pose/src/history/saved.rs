@@ -8,9 +8,10 @@ use super::{History, LayerHistory, Record};
 use crate::channels::{Blend, Channels, Weights};
 use crate::{Quat, Rig, Transform, Vec3};
 
-/// A [`History`] in a form for files. Restored onto the same rig it continues bit for bit; onto
-/// a changed one, it keeps the joints and morphs whose names remain.
+/// A [`History`] as snapshots store it, under their version. Restored onto the same rig it continues
+/// bit for bit; onto a changed one, it keeps the joints and morphs whose names remain.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct SavedHistory {
     joints: Vec<String>,
     morphs: Vec<String>,
@@ -47,6 +48,7 @@ const NOTHING: (Transform, [f32; 3]) = (
 
 impl History {
     /// A copy that can be serialised.
+    #[doc(hidden)]
     pub fn save(&self) -> SavedHistory {
         let Some(stored) = &self.0 else { return SavedHistory::default() };
         let rig = &stored.rig;

@@ -70,12 +70,12 @@ mod tests {
 
     #[test]
     fn skins_and_resting_morphs_apply() {
-        let morphs = vec![Morph { name: "rise".into(), joint: 1, rest: 0.5 }];
+        let morphs = vec![Morph::new("rise", 1, 0.5)];
         let mut model = tile(Transform::from_xyz(5.0, 0.0, 0.0), morphs, |mesh| {
             mesh.influences = vec![Influence { joint: 0, weight: 1.0 }; 3];
             mesh.morph_targets = vec![MorphTarget { positions: vec![Vec3::Y; 3], normals: vec![] }];
         });
-        model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Affine::IDENTITY] });
+        model.skins.push(Skin::new(vec![0], vec![Affine::IDENTITY]));
         model.parts[0].skin = Some(0);
         assert_eq!(corners(&model), [[[0.0, 2.5, 0.0], [0.0, 2.5, 1.0], [1.0, 2.5, 0.0]]]);
     }

@@ -8,6 +8,7 @@ use crate::{Affine, Bounds, Vec3};
 
 /// A mesh's vertices in one pose. Reuse it, and a [`PackedMesh`] allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Deformed {
     /// In the space of the palette, which is usually model space.
     pub positions: Vec<Vec3>,

@@ -28,11 +28,19 @@ pub enum AlphaMode {
 
 /// An image as its file stores it, so that a game which draws nothing decodes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Image {
     /// May be empty.
     pub name: String,
     /// The whole PNG, JPEG or other file.
     pub bytes: Vec<u8>,
+}
+
+impl Image {
+    /// The image whose file holds `bytes`.
+    pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), bytes }
+    }
 }
 
 impl Material {

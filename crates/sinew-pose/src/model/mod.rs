@@ -64,11 +64,19 @@ pub struct Part {
 
 /// The joints that deform a mesh.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Skin {
     /// Indices into [`Rig::joints`]. [`Influence::joint`] indexes this list.
     pub joints: Vec<usize>,
     /// For each joint, the matrix from the mesh's space into that joint's, in the bind pose.
     pub inverse_binds: Vec<Affine>,
+}
+
+impl Skin {
+    /// A skin with one inverse bind matrix for each of `joints`.
+    pub fn new(joints: Vec<usize>, inverse_binds: Vec<Affine>) -> Self {
+        Self { joints, inverse_binds }
+    }
 }
 
 impl Part {

@@ -244,7 +244,7 @@ fn unusable_tolerances_and_other_rigs_are_refused() {
 #[test]
 fn motion_too_large_for_f32_is_refused() {
     const KEYS: [(f32, f32); 2] = [(0.0, -3e38), (1.0, 3e38)];
-    let morph = Morph { name: "m".into(), joint: 0, rest: 0.0 };
+    let morph = Morph::new("m", 0, 0.0);
     let rig = Rig::with_morphs(loose_joints(1).joints().to_vec(), vec![morph]).unwrap();
     let faults: [fn(&mut RawClip); 3] = [
         |raw| raw.joint_mut(0).translation = Some(along_x(KEYS)),

@@ -76,7 +76,7 @@ pub(super) fn human(rng: &mut Rng, units: f32) -> Rig {
             chain(hand, 3, [0.04 * side, 0.0, finger]);
         }
     }
-    let morph = |index| Morph { name: format!("morph {index}"), joint: 8, rest: rng.f32() };
+    let morph = |index| Morph::new(format!("morph {index}"), 8, rng.f32());
     Rig::with_morphs(joints, (0..10).map(morph).collect()).unwrap()
 }
 

@@ -66,7 +66,7 @@ fn a_reduced_skin_holds_the_other_joints_at_rest() {
         let rig = forest(rng, 20);
         let set = JointSet::new(&rig, [rng.usize(..20), rng.usize(..20)]).unwrap();
         let inverse_binds = (0..20).map(|_| transform(rng).into()).collect();
-        let (skin, mut pose) = (Skin { joints: (0..20).collect(), inverse_binds }, Pose::new(&rig));
+        let (skin, mut pose) = (Skin::new((0..20).collect(), inverse_binds), Pose::new(&rig));
         set.joints().for_each(|joint| pose.set_rotation(joint, rotation(rng)));
         let (mut expected, mut found) = ([UNTOUCHED; 20], [UNTOUCHED; 20]);
         skin.write_palette(&pose.model_matrices(), &mut expected);

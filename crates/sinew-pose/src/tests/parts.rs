@@ -5,7 +5,7 @@ use crate::{Clip, Joint, Morph, Quat, RawClip, Rig, Tolerance, Track, Transform,
 fn chain() -> (Rig, RawClip) {
     let rest = Transform::new(Vec3::new(0.0, 0.1, 0.0), Quat::IDENTITY);
     let joints = (0..11_usize).map(|joint| Joint::new("", joint.checked_sub(1), rest)).collect();
-    let morphs = vec![Morph { name: "m".into(), joint: 0, rest: 0.5 }];
+    let morphs = vec![Morph::new("m", 0, 0.5)];
     let mut raw = RawClip::new("sway", 1.0);
     let turn = |time: f32| (time, Quat::from_axis_angle(Vec3::X, time));
     raw.joint_mut(9).rotation = Some(Track::linear([0.0, 0.4, 1.0].map(turn)));

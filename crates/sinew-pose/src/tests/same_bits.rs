@@ -72,10 +72,10 @@ fn a_batch_gives_the_bits_of_one_pose_at_a_time() {
             assert!(bits(&together) == bits(&alone[..count * joints]), "{level:?} differs");
 
             // This skin lists some joints twice, and others not at all.
-            let skin = Skin {
-                joints: (0..30).map(|_| rng.usize(..joints)).collect(),
-                inverse_binds: (0..30).map(|_| transform(rng).into()).collect(),
-            };
+            let skin = Skin::new(
+                (0..30).map(|_| rng.usize(..joints)).collect(),
+                (0..30).map(|_| transform(rng).into()).collect(),
+            );
             let mut palettes = vec![Affine::IDENTITY; count * 30];
             batch.write_palettes(&skin, &mut palettes);
             for (found, matrices) in palettes.chunks(30).zip(alone.chunks(joints)) {

@@ -71,7 +71,7 @@ fn a_palette_is_each_joint_times_its_inverse_bind() {
         let joints: Vec<usize> = (0..rng.usize(..15)).map(|_| rng.usize(..20)).collect();
         let inverse_binds = joints.iter().map(|_| transform(rng).into()).collect();
         let (mut palette, skin) =
-            (vec![Affine::IDENTITY; joints.len()], Skin { joints, inverse_binds });
+            (vec![Affine::IDENTITY; joints.len()], Skin::new(joints, inverse_binds));
         skin.write_palette(&matrices, &mut palette);
         for ((found, &joint), bind) in palette.iter().zip(&skin.joints).zip(&skin.inverse_binds) {
             assert!(difference(found, daffine(&matrices[joint]) * daffine(bind)) < 1e-5);
@@ -135,7 +135,7 @@ fn a_model_s_parts_take_their_own_skin_joint_and_morphs() {
         morph_targets: vec![target],
         ..Mesh::default()
     };
-    model.skins.push(Skin { joints: vec![1, 0], inverse_binds: vec![Affine::IDENTITY; 2] });
+    model.skins.push(Skin::new(vec![1, 0], vec![Affine::IDENTITY; 2]));
     let rigid = Part { joint: 1, mesh: mesh.into(), skin: None, material: None, first_morph: 0 };
     let skinned = Part { skin: Some(0), first_morph: 1, ..rigid.clone() };
     let matrices = [1.0, 2.0].map(|x| Transform::from_xyz(x, 0.0, 0.0).into());

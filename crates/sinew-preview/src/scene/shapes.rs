@@ -49,7 +49,7 @@ pub(super) fn bones(rig: &Rig) -> (Part, Skin) {
         }
     }
     let inverse_binds = rest.iter().map(|matrix| matrix.inverse().unwrap_or_default()).collect();
-    (part(mesh, Some(0)), Skin { joints: (0..at.len()).collect(), inverse_binds })
+    (part(mesh, Some(0)), Skin::new((0..at.len()).collect(), inverse_binds))
 }
 
 /// Parents and children, except for the tether from a scene's root nodes at the origin to the hips.

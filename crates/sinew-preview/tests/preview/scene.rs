@@ -10,7 +10,7 @@ use crate::support::*;
 
 fn textured(bytes: Vec<u8>, color: [f32; 4]) -> Model {
     let mut model = model(square(), color);
-    model.materials[0].texture = Some(Arc::new(Image { name: "skin".into(), bytes }));
+    model.materials[0].texture = Some(Arc::new(Image::new("skin", bytes)));
     model
 }
 
@@ -182,12 +182,8 @@ fn skins_and_morphs_deform_the_mesh() {
         Joint::new("foot", None, Transform::IDENTITY),
         Joint::new("head", Some(0), Transform::from_xyz(0.0, 1.0, 0.0)),
     ];
-    model.rig = Rig::with_morphs(joints, vec![Morph { name: "wide".into(), joint: 0, rest: -0.5 }])
-        .unwrap();
-    model.skins.push(Skin {
-        joints: vec![0, 1],
-        inverse_binds: vec![Affine::IDENTITY, shift(0.0, -1.0, 0.0)],
-    });
+    model.rig = Rig::with_morphs(joints, vec![Morph::new("wide", 0, -0.5)]).unwrap();
+    model.skins.push(Skin::new(vec![0, 1], vec![Affine::IDENTITY, shift(0.0, -1.0, 0.0)]));
     model.parts[0].skin = Some(0);
 
     let film = film(&model, 3, |frame, mut actor| {

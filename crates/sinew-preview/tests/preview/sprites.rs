@@ -17,7 +17,7 @@ fn sheet([width, height]: [usize; 2], frames: Vec<SpriteFrame>) -> SpriteSheet {
     let pixels: Vec<u8> =
         (0..width * height).flat_map(|at| color(at % width, at / width)).collect();
     encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
-    let image = Arc::new(Image { name: String::new(), bytes });
+    let image = Arc::new(Image::new("", bytes));
     SpriteSheet::new("ramp", size, Some(image), frames).unwrap()
 }
 

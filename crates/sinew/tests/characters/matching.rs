@@ -189,7 +189,7 @@ fn a_match_that_cannot_apply_is_an_error() {
     }
     let part = |part| TargetMatch::new(part, Vec3::ZERO, 0.0..1.0);
     assert!(matches!(walker.aim(part(FOOT)), Err(Error::NotHumanoid(_))));
-    assert!(matches!(walker.aim(part(MatchPart::Joint(3))), Err(Error::Ik(_))));
+    assert!(matches!(walker.aim(part(MatchPart::Joint(3))), Err(Error::Pose(_))));
     walker.aim(good).unwrap();
     assert_eq!(walker.aim(good), Err(AlreadyMatching.into()));
     assert_eq!(walker.ticks(20, DT).aim(good), Err(TooLate.into()));

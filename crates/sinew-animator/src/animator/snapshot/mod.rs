@@ -1,7 +1,8 @@
 //! An animator's state by name, for save files and for changing controller.
 //!
 //! These types are a stored format. They mirror the run-time ones on purpose, so that those can
-//! change while saved games still load.
+//! change while saved games still load. The few run-time types held here as they are, such as
+//! `Settings` and `Goals`, are part of the format too: a new field needs `#[serde(default)]`.
 
 mod restore;
 mod save;

@@ -61,5 +61,5 @@ fn encode([width, height]: [u32; 2], pixels: &[Rgba], import: &Import) -> Result
         writer.finish()
     });
     written.map_err(|error| Error::malformed(format!("its frames make no image: {error}")))?;
-    Ok(Image { name: format!("{}.png", import.stem()), bytes })
+    Ok(Image::new(format!("{}.png", import.stem()), bytes))
 }

@@ -60,7 +60,7 @@ fn image(meta: &Meta, import: &Import) -> Result<(Option<Image>, [u32; 2]), Erro
 fn find_image(named: Option<&str>, import: &Import) -> Result<Image, Error> {
     let twin = format!("{}.png", import.stem());
     let named = named.unwrap_or(&twin);
-    let read = |path: &str| import.neighbour(path).map(|bytes| Image { name: path.into(), bytes });
+    let read = |path: &str| import.neighbour(path).map(|bytes| Image::new(path, bytes));
     read(named).or_else(|error| {
         let is_elsewhere = matches!(error.kind, ErrorKind::NotFound | ErrorKind::OutsideFolder);
         let others = [resolver::file_name(named), &twin].into_iter().filter(|_| is_elsewhere);

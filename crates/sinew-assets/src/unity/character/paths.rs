@@ -82,7 +82,7 @@ pub(super) fn add_root(imported: &mut Imported) -> Result<(), Error> {
     });
     let joints = [Joint::new("", None, Transform::IDENTITY)].into_iter().chain(lowered).collect();
     let morphs =
-        model.rig.morphs().iter().map(|morph| Morph { joint: morph.joint + 1, ..morph.clone() });
+        model.rig.morphs().iter().map(|morph| Morph::new(&morph.name, morph.joint + 1, morph.rest));
     model.rig = Rig::with_morphs(joints, morphs.collect())?;
     let carriers = model.parts.iter_mut().map(|part| &mut part.joint);
     let skinned = model.skins.iter_mut().flat_map(|skin| &mut skin.joints);

@@ -2,7 +2,7 @@
 
 use sinew::animator::Location;
 use sinew::animator::desc::{
-    ClipDesc, CurveDesc, CurveShape, CurveWrap, EventDesc, KeyDesc, MarkerDesc, SpriteKeyDesc,
+    ClipDesc, CurveDesc, CurveShape, EventDesc, Extrapolation, KeyDesc, MarkerDesc, SpriteKeyDesc,
     Value, WindowDesc,
 };
 
@@ -11,10 +11,10 @@ use crate::document::{numbered, place};
 
 const SHAPES: [(CurveShape, &str); 3] =
     [(CurveShape::Linear, "Straight"), (CurveShape::Smooth, "Smooth"), (CurveShape::Step, "Steps")];
-const WRAPS: [(CurveWrap, &str); 3] = [
-    (CurveWrap::Clamp, "Holds"),
-    (CurveWrap::Loop, "Repeats"),
-    (CurveWrap::PingPong, "Goes to and fro"),
+const WRAPS: [(Extrapolation, &str); 3] = [
+    (Extrapolation::Clamp, "Holds"),
+    (Extrapolation::Loop, "Repeats"),
+    (Extrapolation::PingPong, "Goes to and fro"),
 ];
 
 pub(super) fn show(form: &mut Form, at: &Location, clip: &mut ClipDesc) {

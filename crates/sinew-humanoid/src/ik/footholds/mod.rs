@@ -87,6 +87,9 @@ impl Footing {
 }
 
 /// The ground that one character has found under its feet. The default changes no pose.
+///
+/// It is a cache, and its serde form has no version: leave it out of save files, where the default
+/// finds the ground afresh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Footholds {
     weight: f32,
@@ -222,7 +225,8 @@ impl Footholds {
         self.weight > 0.0
     }
 
-    /// Checks footholds that were read from a file.
+    /// Checks footholds that were read from a snapshot.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), Error> {
         let feet: f32 = self.feet.iter().map(Foothold::magnitude).sum();
         if feet + self.pelvis.magnitude() < 1e9 && (0.0..=1.0).contains(&self.weight) {
