@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use sinew_animator::desc::{IndexMap, SpriteKeyDesc};
 
-use super::character::listed_name;
+use super::character::listed_names;
 use super::names::Names;
 use super::project::{Asset, Project};
 use super::yaml::Node;
@@ -124,8 +124,8 @@ impl<'p> Sheet<'p> {
             return Some(0);
         }
         self.by_id.get(&id).copied().or_else(|| {
-            let name = listed_name(self.importer, id)?;
-            self.frames.iter().position(|frame| frame.name == name)
+            let listed = listed_names(self.importer, id);
+            self.frames.iter().position(|frame| listed.contains(&frame.name))
         })
     }
 

@@ -15,7 +15,7 @@ use sinew_pose::{Model, RawClip, Rig};
 
 pub(super) use self::body::{Body, Casting};
 pub(super) use self::human::{Human, HumanDescription, poses};
-pub(super) use self::model_file::{ModelFile, listed_name};
+pub(super) use self::model_file::{ModelFile, listed_names};
 pub(super) use self::paths::{Paths, name_of};
 pub(super) use self::prefab::Setup;
 use super::class;

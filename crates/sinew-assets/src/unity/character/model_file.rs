@@ -59,11 +59,6 @@ impl<'p> ModelFile<'p> {
         self.importer.get("animationType").int() == 3
     }
 
-    /// The name that the `.meta` remembers for an id.
-    pub(in crate::unity) fn name_of(&self, id: i64) -> Option<String> {
-        listed_name(self.importer, id)
-    }
-
     /// The only top node, which Unity makes the model's root unless it is told not to.
     pub(in crate::unity) fn lone_top(&self) -> Option<usize> {
         let tops = self.imported.model.rig.joints().iter().filter(|joint| joint.parent.is_none());
@@ -72,13 +67,13 @@ impl<'p> ModelFile<'p> {
     }
 }
 
-/// The name that any importer's tables have for an id.
-pub(in crate::unity) fn listed_name(importer: Node, id: i64) -> Option<String> {
-    let mut table = importer.get("internalIDToNameTable").pairs();
-    let listed = table.find(|(first, _)| first.children().any(|found| found.int() == id));
-    let name =
-        listed.map_or(importer.get("fileIDToRecycleName").get(&id.to_string()), |pair| pair.1);
-    name.exists().then(|| name.text().into())
+/// The names that any importer's tables have for an id. A renaming can leave the old one there.
+pub(in crate::unity) fn listed_names(importer: Node, id: i64) -> Vec<String> {
+    let table = importer.get("internalIDToNameTable").pairs();
+    let listed = table.filter(|(first, _)| first.children().any(|found| found.int() == id));
+    let recycled = importer.get("fileIDToRecycleName").get(&id.to_string());
+    let names = listed.map(|(_, name)| name).chain([recycled]);
+    names.filter(|name| name.exists()).map(|name| name.text().into()).collect()
 }
 
 /// Unity renames nodes until each has a path of its own.

@@ -8,7 +8,7 @@ use sinew_pose::{Curve, CurveKey, Quat, RawClip};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Clip, Property, Settings, curves};
-use crate::unity::character::{Human, HumanDescription, ModelFile, poses};
+use crate::unity::character::{Human, HumanDescription, ModelFile, listed_names, poses};
 use crate::unity::project::{Asset, Project};
 use crate::unity::yaml::{Node, broken};
 use crate::unity::{class, space};
@@ -67,12 +67,12 @@ impl<'p> Takes<'p> {
         let position = |is_it: &dyn Fn(&Split) -> bool| self.splits.iter().position(is_it);
         let hash =
             |name: &str| xxh64(format!("Type:AnimationClip->{name}0").as_bytes(), 0).cast_signed();
-        let listed = self.file.name_of(id);
+        let listed = listed_names(self.file.importer, id);
         (position(&|split| split.node.get("internalID").int() == id))
-            .or_else(|| position(&|split| listed.as_ref() == Some(&split.name)))
+            .or_else(|| position(&|split| listed.contains(&split.name)))
             .or_else(|| position(&|split| hash(&split.name) == id))
-            .or_else(|| position(&|split| listed.is_none() && hash(&split.take) == id))
-            .or_else(|| position(&|_| listed.is_none() && id == FIRST_ID))
+            .or_else(|| position(&|split| listed.is_empty() && hash(&split.take) == id))
+            .or_else(|| position(&|_| listed.is_empty() && id == FIRST_ID))
     }
 
     pub(in crate::unity) fn clip(&self, index: usize) -> Result<Clip<'p>, Error> {

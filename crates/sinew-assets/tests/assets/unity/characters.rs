@@ -15,6 +15,9 @@ const SPLITS: &str = "ModelImporter:
   internalIDToNameTable:
   - first:
       74: 77
+    second: An earlier name
+  - first:
+      74: 77
     second: Renamed
   animations:
     clipAnimations:
