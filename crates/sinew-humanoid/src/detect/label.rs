@@ -79,6 +79,8 @@ impl Label {
                 self.helper = true;
                 self.twist |= matches!(word, "twist" | "roll");
             }
+            // AdvancedSkeleton cuts a bone into `Hip_L`, `HipPart1_L` and `HipPart2_L`.
+            "part" if self.role.is_some() => self.helper = true,
             "end" | "nub" | "leaf" | "tip" | "site" => self.tip = true,
             "metacarpal" | "meta" | "palm" | "carpal" => self.palm = true,
             _ => {
@@ -186,6 +188,7 @@ mod tests {
             ("LeftUpLeg", Role::UpperLeg, left),
             ("RightHandIndex1", Role::Finger(1), right),
             ("rShldr", Role::UpperArm, right),
+            ("Part_Shoulder_R", Role::Shoulder, right),
             ("lhand", Role::Hand, left),
             ("THIGH_R", Role::UpperLeg, right),
             ("pelvis_Armature", Role::Hips, None),
@@ -199,8 +202,14 @@ mod tests {
 
     #[test]
     fn controls_and_tips_are_not_bones() {
-        for name in ["kneeIK.l", "LeftFootCtrl", "lowerarm_twist_01_l", "HeadTop_End", "MCH-foot.L"]
-        {
+        for name in [
+            "kneeIK.l",
+            "LeftFootCtrl",
+            "lowerarm_twist_01_l",
+            "HeadTop_End",
+            "MCH-foot.L",
+            "HipPart1_L",
+        ] {
             assert!(!read(name).is_bone(), "{name}");
         }
     }
