@@ -34,10 +34,11 @@ pub(super) fn check(subject: &Subject, out: &mut Diagnostics) {
         };
         let is_measured = subject.desc.trees[name].children.iter().any(|child| child.at.is_none());
         let has_sound_clips = subject.is_motion_sound(index);
-        if has_sound_clips || !is_measured {
+        if !is_measured || has_sound_clips && subject.is_sound(&Location::of("root_motion")) {
             // Sprites are chosen and never blended, so a tree of them needs no centre.
             let blends =
                 subject.leaves(motion).iter().any(|leaf| leaf.animation.sprites.is_empty());
+            same_places(&motion.root, &children, is_measured, &at.at("children"), out);
             placement(&motion.root, &children, blends, &at.at("children"), out);
         }
         if has_sound_clips {
@@ -51,16 +52,35 @@ pub(super) fn check(subject: &Subject, out: &mut Diagnostics) {
     }
 }
 
-fn placement(tree: &Node, children: &[Child], blends: bool, at: &Location, out: &mut Diagnostics) {
+fn sorted_points(children: &[Child]) -> Vec<[f32; 2]> {
     let mut points: Vec<[f32; 2]> = children.iter().map(|(point, _)| *point).collect();
     points.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
-    for pair in points.windows(2).filter(|pair| pair[0] == pair[1]) {
+    points
+}
+
+fn same_places(
+    tree: &Node,
+    children: &[Child],
+    is_measured: bool,
+    at: &Location,
+    out: &mut Diagnostics,
+) {
+    for pair in sorted_points(children).windows(2).filter(|pair| pair[0] == pair[1]) {
         let [x, y] = pair[0];
         let place =
             if matches!(tree, Node::Line { .. }) { x.to_string() } else { format!("[{x}, {y}]") };
         let message = format!("two children are both at {place}, so no value tells them apart");
-        out.warn("duplicate-position", at, message, "give each an `at` of its own");
+        let remedy = if is_measured && pair[0] == [0.0; 2] {
+            "no travel was measured; check `root_motion` and the clips' `up_axis`, or give each an `at`"
+        } else {
+            "give each an `at` of its own"
+        };
+        out.warn("duplicate-position", at, message, remedy);
     }
+}
+
+fn placement(tree: &Node, children: &[Child], blends: bool, at: &Location, out: &mut Diagnostics) {
+    let mut points = sorted_points(children);
     points.dedup();
     if let Node::Plane { rule: rule @ (PlaneRule::Simple | PlaneRule::Polar), .. } = tree {
         if blends && !points.contains(&[0.0; 2]) {

@@ -37,6 +37,14 @@ fn children_need_places_of_their_own() {
 }
 
 #[test]
+fn gaits_that_were_measured_as_still_point_to_root_motion() {
+    let measured = HERO.replace(", at = 4", "").replace("by = ", "positions = 'speed'\nby = ");
+    let unrooted = check(&measured.replace("root_motion = \"Root\"", "")).to_string();
+    assert!(unrooted.contains("no travel was measured; check `root_motion`"), "{unrooted}");
+    assert_finds(&measured.replace("\"Root\"", "'Rot'"), &["unknown-name root_motion"]);
+}
+
+#[test]
 fn directional_trees_need_a_center_and_every_side() {
     let (ring, forwards) = ([[0, 1], [1, 0], [0, -1], [-1, 0]], [[0, 0], [0, 1], [1, 0], [-1, 0]]);
     for blend in ["simple_directional", "freeform_directional"] {
