@@ -6,7 +6,24 @@ use sinew::assets::cooked::{self, ClipCost, Contents};
 
 use crate::args::{CharacterArgs, check_output, folder_of};
 use crate::console::{self, column_width, printable};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
+
+/// Extensions that would pass a cooked file off as something else.
+const OTHER_FORMATS: [&str; 13] = [
+    "anim",
+    "bvh",
+    "controller",
+    "fbx",
+    "gif",
+    "glb",
+    "gltf",
+    "json",
+    "png",
+    "svg",
+    "toml",
+    "vrm",
+    "vrma",
+];
 
 /// Pack a controller with all that it needs into one compressed file, for shipping
 #[derive(clap::Args)]
@@ -39,6 +56,13 @@ impl Cook {
         check_output(out, character.model.iter().chain([controller]))?;
         let character = character.load(controller, ImportSettings::default())?;
         check_output(out, character.files().iter().map(|file| folder_of(controller).join(file)))?;
+        if OTHER_FORMATS
+            .iter()
+            .any(|other| out.extension().is_some_and(|own| own.eq_ignore_ascii_case(other)))
+        {
+            let problem = "a cooked file is not of that format; end its name with .sinew";
+            return Err(Failure::Usage(format!("{}: {problem}", out.display())));
+        }
         let contents = if self.no_meshes { Contents::NoMeshes } else { Contents::Everything };
         let written = cooked::write(&character, character.model().imported(), contents)?;
         sinew::assets::write_atomically(out, &written.bytes)?;

@@ -59,6 +59,7 @@ fn what_cannot_be_done_with_a_cooked_file_is_refused() {
     project.refuses("run hero.bin --model brute.glb", 1, &["hero.bin", "cook"]);
     assert!(project.ok("run hero.bin --scale 2 --seconds 0").err.contains("import settings"));
     project.refuses("cook mannequin.toml --out mannequin.glb", 1, &["reads it"]);
+    project.refuses("cook mannequin.toml --out brute.GLB", 2, &["brute.GLB", ".sinew"]);
     project.write("cut.bin", &project.read("hero.bin")[..5000]);
     project.refuses("run cut.bin", 1, &["cut.bin", "cut short"]);
 }
