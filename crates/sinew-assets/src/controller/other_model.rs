@@ -54,7 +54,7 @@ impl Loader {
             }
         }
         let model = load_model(path, &self.settings)?;
-        let warnings = super::sources::warnings_of(&model).collect();
+        let warnings = super::sources::warnings_of(&model, true).collect();
         Ok((loader.model(model), warnings))
     }
 }

@@ -9,7 +9,7 @@ use sinew_pose::{Joint, Model, RawClip, Rig, Transform, UnknownName};
 use super::ModelCache;
 use super::chain::{Chain, own_clips, split_from};
 use super::files::Files;
-use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, WarningKind};
+use crate::{Error, ErrorKind, Format, ImportSettings, Imported, Problem, Warning, WarningKind};
 
 pub(super) struct Sources<'a> {
     files: &'a Files<'a>,
@@ -20,6 +20,8 @@ pub(super) struct Sources<'a> {
     models: Vec<String>,
     /// By path; `None` for a file that could not be read.
     read: IndexMap<String, Option<Arc<Imported>>>,
+    /// Which of those is the model, if any is.
+    drawn: Option<String>,
     pub found: Diagnostics,
 }
 
@@ -38,6 +40,7 @@ impl<'a> Sources<'a> {
             imports,
             models,
             read: IndexMap::new(),
+            drawn: None,
             found: Diagnostics::default(),
         }
     }
@@ -110,7 +113,8 @@ impl<'a> Sources<'a> {
         let first = || clip_files(desc).next();
         let Some((at, path)) = named.or_else(first) else { return no_model() };
         let model = self.open(path, &at);
-        desc.model = Some(path.to_owned());
+        self.drawn = Some(path.to_owned());
+        desc.model.clone_from(&self.drawn);
         model
     }
 
@@ -171,14 +175,25 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = Problem> {
-        self.read.values().flatten().flat_map(|file| warnings_of(file))
+        self.read.iter().flat_map(|(path, file)| {
+            let is_model = self.drawn.as_ref() == Some(path);
+            file.iter().flat_map(move |file| warnings_of(file, is_model))
+        })
     }
 }
 
-/// What was repaired or left out in a file. A late start matters only to a clip that loops, and
-/// the binder warns of those.
-pub(super) fn warnings_of(file: &Imported) -> impl Iterator<Item = Problem> {
-    file.warnings.iter().filter(|warning| warning.kind != WarningKind::LateStart).map(Problem::from)
+/// What was repaired or left out in a file, where that matters to a controller.
+pub(super) fn warnings_of(file: &Imported, is_model: bool) -> impl Iterator<Item = Problem> {
+    let is_drawn = is_model || !file.model.sheets.is_empty();
+    let matters = move |warning: &&Warning| match warning.kind {
+        // It matters only to a clip that loops, and the binder warns of those.
+        WarningKind::LateStart => false,
+        WarningKind::MissingTexture
+        | WarningKind::UnweightedVertices
+        | WarningKind::DualQuaternion => is_drawn,
+        WarningKind::Repaired | WarningKind::LeftOut => true,
+    };
+    file.warnings.iter().filter(matters).map(Problem::from)
 }
 
 /// Passes on the humanoid bones that a file states.

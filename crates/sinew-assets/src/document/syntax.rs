@@ -58,7 +58,10 @@ fn explain(error: &toml::de::Error) -> SyntaxError {
         }
         Some((message, "nothing")) => (message, "remove it".into()),
         Some((message, expected)) => (message, format!("TOML expects {expected} here")),
-        None if error.message() == "duplicate key" => (error.message(), "give it only once".into()),
+        None if error.message() == "duplicate key" => (
+            error.message(),
+            "give it only once; a list of tables has double brackets, as in `[[layers]]`".into(),
+        ),
         None => (error.message(), "write it as TOML; see https://toml.io".into()),
     };
     SyntaxError { span, message: message.into(), remedy }

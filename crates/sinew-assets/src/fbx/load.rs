@@ -13,12 +13,17 @@ pub(super) fn scene(bytes: &[u8], import: &Import) -> Result<SceneRoot, Error> {
     let scene = ufbx::load_memory(bytes, options(import)).map_err(|e| error(&e, import))?;
     import.reserve::<u8>(scene.metadata.result_memory_used)?;
     for warning in &scene.metadata.warnings {
-        use WarningType::*;
-        if let TruncatedArray | IndexClamped | UnsupportedVersion = warning.type_ {
-            let element = scene.elements.get(warning.element_id as usize);
-            let place = element.map_or(Place::File, |element| format!("`{}`", element.name).into());
-            import.warn(WarningKind::Repaired, place, warning.description.to_lowercase());
-        }
+        let problem = match warning.type_ {
+            WarningType::TruncatedArray => "a list of numbers is shorter than it should be",
+            WarningType::IndexClamped => "an index is out of range, so the last item was used",
+            WarningType::UnsupportedVersion => "this version of FBX is unknown",
+            _ => continue,
+        };
+        let element = scene.elements.get(warning.element_id as usize);
+        let named = element.filter(|element| !element.name.is_empty());
+        let place = named.map_or(Place::File, |element| format!("`{}`", element.name).into());
+        let message = format!("{problem}; if the model looks wrong, export it again");
+        import.warn(WarningKind::Repaired, place, message);
     }
     Ok(scene)
 }

@@ -61,7 +61,14 @@ fn image(scene: &Scene, texture: &Texture, import: &Import) -> Result<Image, Err
     let folders =
         [String::new(), format!("{}.fbm/", import.stem()), "textures/".into(), "Textures/".into()];
     let nearby = || folders.iter().find_map(|f| import.neighbour(&format!("{f}{name}")).ok());
-    let lost = |error| Error { remedy: format!("put `{name}` beside the model"), ..error };
+    let is_drawable =
+        [".png", ".jpg", ".jpeg"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let remedy = if is_drawable {
+        format!("put `{name}` beside the model")
+    } else {
+        format!("convert `{name}` to a PNG, and export the model with that")
+    };
+    let lost = |error| Error { remedy, ..error };
     let bytes = import.neighbour(path).or_else(|error| nearby().ok_or(lost(error)))?;
     Ok(Image::new(name, bytes))
 }
