@@ -16,7 +16,7 @@ use crate::failure::{Failure, Outcome};
 pub(crate) struct SubjectArgs {
     /// A glTF, GLB, VRM, FBX or BVH file, or a sprite sheet
     pub model: PathBuf,
-    /// The clip, by name or by number from 0 [default: the first]
+    /// The clip, by name or by number from 0 [default: the first that moves]
     #[arg(long, value_name = "NAME|INDEX")]
     clip: Option<String>,
     /// Retarget the clip onto this humanoid. To correct its bones, run a controller instead
@@ -26,10 +26,14 @@ pub(crate) struct SubjectArgs {
 
 impl SubjectArgs {
     pub(crate) fn load(&self, import: &ImportArgs) -> Outcome<Subject> {
+        if self.model.extension().is_some_and(|extension| extension == "toml") {
+            let problem = "this takes a model; for a controller, use `sinew run`";
+            return Err(Failure::in_file(&self.model, problem));
+        }
         let source = load_model(&self.model, &import.settings())?;
         let clip = match &self.clip {
             Some(name) => find_clip(&source, name).map_err(|e| Failure::in_file(&self.model, e))?,
-            None => source.clips.first().cloned().unwrap_or_else(|| {
+            None => first_motion(&source.clips).cloned().unwrap_or_else(|| {
                 console::warning(format!(
                     "{} has no clips; this is its rest pose",
                     self.model.display()
@@ -43,6 +47,10 @@ impl SubjectArgs {
         let clip = retargeter.whole_pose(true).clip(&clip);
         Subject::new(target, clip.map_err(|error| Failure::in_file(&self.model, error))?, onto)
     }
+}
+
+fn first_motion(clips: &[RawClip]) -> Option<&RawClip> {
+    clips.get(sinew::starter::motions(clips).first().copied().unwrap_or(0))
 }
 
 fn find_clip(source: &LoadedModel, name: &str) -> Result<RawClip, String> {

@@ -105,6 +105,42 @@ fn init_copes_with_no_clips_and_with_clips_named_only_by_their_files() {
 }
 
 #[test]
+fn a_starter_with_another_rigs_clips_moves_to_other_models() {
+    let project = Project::new();
+    project.write("go.toml", "steps = [{ at = 0, set = { speed = 4 } }]");
+    project.ok("init brute.glb mannequin.glb --out hero.toml");
+    let trace =
+        project.json_lines("run hero.toml --model mannequin.glb --script go.toml --trace -");
+    assert!(trace[59]["root"]["position"][2].as_f64().unwrap() > 2.0);
+}
+
+#[test]
+fn a_lost_texture_matters_only_in_the_model() {
+    let project = Project::new();
+    let floats = |kind, offset| serde_json::json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 1, "type": kind });
+    let gltf = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "name": "Root" }],
+        "buffers": [{ "byteLength": 16, "uri": "data:;base64,AACAPwAAAAAAAAAAAACAPw==" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 16 }],
+        "accessors": [floats("SCALAR", 0), floats("VEC3", 4)],
+        "animations": [{
+            "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
+        }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "uri": "lost.png" }],
+    });
+    project.write("clip.gltf", gltf.to_string());
+    for (model, warns) in [("clip.gltf", true), ("mannequin.glb", false)] {
+        let rest = "clips.c.from = 'clip.gltf'\nlayers = [{ name = 'Base', states.A.play = 'c' }]";
+        project.write("a.toml", format!("format = 1\nmodel = '{model}'\n{rest}"));
+        assert_eq!(project.ok("check a.toml").err.contains("lost.png"), warns, "{model}");
+    }
+}
+
+#[test]
 fn the_committed_schemas_are_current() {
     for format in ["controller", "script"] {
         let path = format!("{}/../../docs/schema/{format}.schema.json", env!("CARGO_MANIFEST_DIR"));

@@ -12,7 +12,7 @@ use sinew_animator::desc::{
     Positions, StateDesc, TransitionDesc, TreeDesc, TreeKind, Value,
 };
 use sinew_humanoid::Bone;
-use sinew_pose::{Affine, Bounds, JointTracks, RawClip, Vec3};
+use sinew_pose::{Affine, Bounds, JointTracks, RawClip, Rig, Vec3};
 
 use self::guess::Role;
 use crate::{LoadedModel, Model};
@@ -46,8 +46,7 @@ impl Candidate<'_> {
 
     /// A file with one clip is often named for it, while the clip is `mixamo.com` or `Take 001`.
     fn distance(&self, role: Role) -> Option<usize> {
-        let clips = &self.source.model.clips;
-        let is_alone = clips.iter().filter(|clip| clip.duration > 0.0).count() == 1;
+        let is_alone = motions(&self.source.model.clips) == [self.index];
         let stem = Path::new(&self.source.path).file_stem().and_then(|stem| stem.to_str());
         let names = stem.filter(|_| is_alone).into_iter().chain([&self.clip().name[..]]);
         names.filter_map(|name| role.distance(name)).min()
@@ -196,6 +195,22 @@ impl Starter {
     }
 }
 
+/// Which of `clips` move. Exporters add still takes beside them, which count only if none does.
+pub fn motions(clips: &[RawClip]) -> Vec<usize> {
+    let moves = |clip: &RawClip| {
+        let joint_moves = |JointTracks { translation, rotation, scale }: &JointTracks| {
+            translation.iter().chain(scale).any(|track| !track.is_constant())
+                || rotation.iter().any(|track| !track.is_constant())
+        };
+        clip.joints.values().any(joint_moves)
+            || clip.morphs.values().any(|track| !track.is_constant())
+            || !clip.sprites.is_empty()
+    };
+    let lasting = (0..clips.len()).filter(|&index| clips[index].duration > 0.0);
+    let (moving, still): (Vec<_>, _) = lasting.partition(|&index| moves(&clips[index]));
+    if moving.is_empty() { still } else { moving }
+}
+
 /// The best clip for each role that has one. With no gait among them, the longest clip idles.
 fn cast(sources: &[Source]) -> Vec<(Role, Candidate<'_>)> {
     let clips = sources.iter().flat_map(|source| {
@@ -225,18 +240,24 @@ fn trimmed_range(clip: &RawClip) -> Option<[f32; 2]> {
     (0.0 < start && start < clip.duration).then_some([start, clip.duration])
 }
 
-/// The joint of `model` that will carry the travel of `gait`, if it has any.
+/// The joint that will carry the travel of `gait` on `model`, if it has any.
 fn root_joint(model: &Source, gait: Candidate) -> Option<String> {
-    let (rig, travelling) = (&model.model.rig, traveller(gait)?);
-    let joint = if model.path == gait.source.path {
-        travelling
-    } else {
-        let same_name = || rig.joint(&gait.source.model.rig.joints()[travelling].name).ok();
-        let of_humanoid = || model.model.avatar().ok()?.joint(Bone::Hips);
-        same_name().or_else(of_humanoid)?
-    };
-    let name = &rig.joints()[joint].name;
-    [name.clone(), rig.path(joint)]
+    let (own, other, travelling) = (&model.model, &gait.source.model, traveller(gait)?);
+    if model.path == gait.source.path {
+        return address(&own.rig, travelling);
+    }
+    if let Ok(namesake) = own.rig.joint(&other.rig.joints()[travelling].name) {
+        return address(&own.rig, namesake);
+    }
+    let hips = |model: &LoadedModel| address(&model.rig, model.avatar().ok()?.joint(Bone::Hips)?);
+    let own_hips = hips(own)?;
+    // The clip's name for the hips holds on any humanoid that the controller is moved to.
+    Some(hips(other).filter(|name| own.rig.joint(name).is_err()).unwrap_or(own_hips))
+}
+
+/// Its name, or its path where the name is empty or repeated.
+fn address(rig: &Rig, joint: usize) -> Option<String> {
+    [rig.joints()[joint].name.clone(), rig.path(joint)]
         .into_iter()
         .find(|name| !name.is_empty() && rig.joint(name) == Ok(joint))
 }
@@ -255,4 +276,16 @@ fn traveller(gait: Candidate) -> Option<usize> {
     let top = *travelled.first()?;
     let carried = travelled.iter().filter(|&&joint| rig.lineage(joint).any(|above| above == top));
     (2 * carried.count() > start.len()).then_some(top)
+}
+
+#[test]
+fn still_takes_count_only_where_nothing_moves() {
+    let clip = |end: Vec3| {
+        let mut clip = RawClip::new("Take", 1.0);
+        let keys = [(0.0, Vec3::X), (1.0, end)];
+        clip.joint_mut(0).translation = Some(sinew_pose::Track::linear(keys));
+        clip
+    };
+    assert_eq!(motions(&[clip(Vec3::X), clip(Vec3::Y)]), [1]);
+    assert_eq!(motions(&[RawClip::default(), clip(Vec3::X)]), [1]);
 }
