@@ -37,6 +37,8 @@ pub struct Source {
 struct Candidate<'a> {
     source: &'a Source,
     index: usize,
+    /// It is the only one of its source's [`motions`].
+    is_alone: bool,
 }
 
 impl Candidate<'_> {
@@ -46,9 +48,8 @@ impl Candidate<'_> {
 
     /// A file with one clip is often named for it, while the clip is `mixamo.com` or `Take 001`.
     fn distance(&self, role: Role) -> Option<usize> {
-        let is_alone = motions(&self.source.model.clips) == [self.index];
         let stem = Path::new(&self.source.path).file_stem().and_then(|stem| stem.to_str());
-        let names = stem.filter(|_| is_alone).into_iter().chain([&self.clip().name[..]]);
+        let names = stem.filter(|_| self.is_alone).into_iter().chain([&self.clip().name[..]]);
         names.filter_map(|name| role.distance(name)).min()
     }
 
@@ -114,7 +115,7 @@ impl Starter {
         };
         let name = |way| format!("{}_{way}", role.name());
         for &(way, index) in &ways {
-            self.add_clip(name(way), role, Candidate { index, ..candidate });
+            self.add_clip(name(way), role, Candidate { index, is_alone: false, ..candidate });
         }
         let tree = facings::tree(ways.iter().map(|&(way, _)| name(way)));
         self.desc.trees.insert(role.name().into(), tree);
@@ -214,7 +215,12 @@ pub fn motions(clips: &[RawClip]) -> Vec<usize> {
 /// The best clip for each role that has one. With no gait among them, the longest clip idles.
 fn cast(sources: &[Source]) -> Vec<(Role, Candidate<'_>)> {
     let clips = sources.iter().flat_map(|source| {
-        (0..source.model.clips.len()).map(move |index| Candidate { source, index })
+        let motions = motions(&source.model.clips);
+        (0..source.model.clips.len()).map(move |index| Candidate {
+            source,
+            index,
+            is_alone: motions == [index],
+        })
     });
     let mut free: Vec<Candidate> = clips.collect();
     let mut cast = Vec::new();
