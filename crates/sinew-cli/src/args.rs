@@ -193,3 +193,8 @@ pub(crate) fn check_output(
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// In any case of letters.
+pub(crate) fn has_extension(file: impl AsRef<Path>, extension: &str) -> bool {
+    file.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

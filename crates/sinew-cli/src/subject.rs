@@ -7,7 +7,7 @@ use sinew::humanoid::{Avatar, Retargeter};
 use sinew::pose::{Clip, ClipId, Library, Plan, RawClip, Sample, Tolerance};
 use sinew::{LoadedModel, Pose, Sprite};
 
-use crate::args::{ImportArgs, load_model};
+use crate::args::{ImportArgs, has_extension, load_model};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 
@@ -26,7 +26,7 @@ pub(crate) struct SubjectArgs {
 
 impl SubjectArgs {
     pub(crate) fn load(&self, import: &ImportArgs) -> Outcome<Subject> {
-        if self.model.extension().is_some_and(|extension| extension == "toml") {
+        if has_extension(&self.model, "toml") {
             let problem = "this takes a model; for a controller, use `sinew run`";
             return Err(Failure::in_file(&self.model, problem));
         }

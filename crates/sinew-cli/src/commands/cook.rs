@@ -4,7 +4,7 @@ use serde::Serialize;
 use sinew::assets::ImportSettings;
 use sinew::assets::cooked::{self, ClipCost, Contents};
 
-use crate::args::{CharacterArgs, check_output, folder_of};
+use crate::args::{CharacterArgs, check_output, folder_of, has_extension};
 use crate::console::{self, column_width, printable};
 use crate::failure::{Failure, Outcome};
 
@@ -56,10 +56,7 @@ impl Cook {
         check_output(out, character.model.iter().chain([controller]))?;
         let character = character.load(controller, ImportSettings::default())?;
         check_output(out, character.files().iter().map(|file| folder_of(controller).join(file)))?;
-        if OTHER_FORMATS
-            .iter()
-            .any(|other| out.extension().is_some_and(|own| own.eq_ignore_ascii_case(other)))
-        {
+        if OTHER_FORMATS.iter().any(|other| has_extension(out, other)) {
             let problem = "a cooked file is not of that format; end its name with .sinew";
             return Err(Failure::Usage(format!("{}: {problem}", out.display())));
         }

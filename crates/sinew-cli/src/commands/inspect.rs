@@ -15,7 +15,7 @@ use sinew::{Character, LoadedModel, Report};
 use super::at_rest::AtRest;
 use super::unity_contents::UnityContents;
 use super::untouched::Untouched;
-use crate::args::{CharacterArgs, ImportArgs};
+use crate::args::{CharacterArgs, ImportArgs, has_extension};
 use crate::console::{self, column_width, counted, printable};
 use crate::failure::Outcome;
 
@@ -129,7 +129,7 @@ impl Inspect {
             return self.read_unity(kind);
         }
         let bytes = read_file(&self.file, &Limits::default())?;
-        let is_toml = self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+        let is_toml = has_extension(&self.file, "toml");
         let format = Format::detect(&bytes);
         if format == Some(Format::Cooked) {
             return self.read_controller("cooked");

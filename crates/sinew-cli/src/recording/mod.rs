@@ -14,7 +14,7 @@ use self::bake::Baker;
 pub(crate) use self::bake::glb;
 use self::film::Camera;
 pub(crate) use self::film::draw;
-use crate::args::PictureArgs;
+use crate::args::{PictureArgs, has_extension};
 use crate::console;
 use crate::failure::Outcome;
 
@@ -29,7 +29,7 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn parse(path: &str) -> Result<Self, String> {
         let picture = Format::from_path(path).ok();
-        let is_glb = Path::new(path).extension().is_some_and(|end| end.eq_ignore_ascii_case("glb"));
+        let is_glb = has_extension(path, "glb");
         if picture.is_none() && !is_glb {
             return Err("end it with .gif, .apng, .png (a contact sheet) or .glb".into());
         }

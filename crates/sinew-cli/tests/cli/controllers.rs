@@ -141,6 +141,15 @@ fn a_lost_texture_matters_only_in_the_model() {
 }
 
 #[test]
+fn a_controller_given_as_a_model_is_sent_to_run() {
+    let project = Project::new();
+    project.write("Hero.TOML", "format = 1");
+    for file in ["mannequin.toml", "Hero.TOML"] {
+        project.refuses(&format!("pose {file}"), 1, &[file, "`sinew run`"]);
+    }
+}
+
+#[test]
 fn the_committed_schemas_are_current() {
     for format in ["controller", "script"] {
         let path = format!("{}/../../docs/schema/{format}.schema.json", env!("CARGO_MANIFEST_DIR"));
