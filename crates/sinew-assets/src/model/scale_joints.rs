@@ -116,7 +116,11 @@ impl<'a> Graft<'a> {
 
     fn apply(&self, mut imported: Imported) -> Option<Imported> {
         let Model { rig, parts, skins, clips, .. } = &mut imported.model;
-        let morph = |morph: &Morph| Morph::new(&morph.name, self.scaled(morph.joint), morph.rest);
+        let morph = |morph: &Morph| {
+            let mut moved = morph.clone();
+            moved.joint = self.scaled(morph.joint);
+            moved
+        };
         *rig =
             Rig::with_morphs(self.new_joints(), rig.morphs().iter().map(morph).collect()).ok()?;
         let carriers = parts.iter_mut().map(|part| &mut part.joint);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sinew_pose::{Joint, Morph, Rig, Transform};
+use sinew_pose::{Joint, Rig, Transform};
 
 use crate::{Error, Imported, Limits};
 
@@ -81,9 +81,9 @@ pub(super) fn add_root(imported: &mut Imported) -> Result<(), Error> {
         ..joint.clone()
     });
     let joints = [Joint::new("", None, Transform::IDENTITY)].into_iter().chain(lowered).collect();
-    let morphs =
-        model.rig.morphs().iter().map(|morph| Morph::new(&morph.name, morph.joint + 1, morph.rest));
-    model.rig = Rig::with_morphs(joints, morphs.collect())?;
+    let mut morphs = model.rig.morphs().to_vec();
+    morphs.iter_mut().for_each(|morph| morph.joint += 1);
+    model.rig = Rig::with_morphs(joints, morphs)?;
     let carriers = model.parts.iter_mut().map(|part| &mut part.joint);
     let skinned = model.skins.iter_mut().flat_map(|skin| &mut skin.joints);
     let bones = imported.humanoid.iter_mut().flat_map(BTreeMap::values_mut);
