@@ -38,8 +38,9 @@ pub(super) fn check(subject: &Subject, out: &mut Diagnostics) {
             // Sprites are chosen and never blended, so a tree of them needs no centre.
             let blends =
                 subject.leaves(motion).iter().any(|leaf| leaf.animation.sprites.is_empty());
-            same_places(&motion.root, &children, is_measured, &at.at("children"), out);
-            placement(&motion.root, &children, blends, &at.at("children"), out);
+            let points = sorted_points(&children);
+            same_places(&motion.root, &points, is_measured, &at.at("children"), out);
+            placement(&motion.root, points, blends, &at.at("children"), out);
         }
         if has_sound_clips {
             let is_line = matches!(motion.root, Node::Line { .. });
@@ -60,12 +61,12 @@ fn sorted_points(children: &[Child]) -> Vec<[f32; 2]> {
 
 fn same_places(
     tree: &Node,
-    children: &[Child],
+    sorted: &[[f32; 2]],
     is_measured: bool,
     at: &Location,
     out: &mut Diagnostics,
 ) {
-    for pair in sorted_points(children).windows(2).filter(|pair| pair[0] == pair[1]) {
+    for pair in sorted.windows(2).filter(|pair| pair[0] == pair[1]) {
         let [x, y] = pair[0];
         let place =
             if matches!(tree, Node::Line { .. }) { x.to_string() } else { format!("[{x}, {y}]") };
@@ -79,8 +80,14 @@ fn same_places(
     }
 }
 
-fn placement(tree: &Node, children: &[Child], blends: bool, at: &Location, out: &mut Diagnostics) {
-    let mut points = sorted_points(children);
+/// `points` are sorted.
+fn placement(
+    tree: &Node,
+    mut points: Vec<[f32; 2]>,
+    blends: bool,
+    at: &Location,
+    out: &mut Diagnostics,
+) {
     points.dedup();
     if let Node::Plane { rule: rule @ (PlaneRule::Simple | PlaneRule::Polar), .. } = tree {
         if blends && !points.contains(&[0.0; 2]) {
